@@ -6,6 +6,7 @@ The names in `__all__`, and what their methods return, are public. The submodule
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from catalog.displayable import Rows, Tabular
 from catalog.errors import (
     CatalogError,
     DatabaseError,
@@ -78,6 +79,7 @@ __all__ = [
     "Paper",
     "PaperMap",
     "Part",
+    "Passage",
     "Person",
     "Point",
     "Problem",
@@ -93,6 +95,7 @@ __all__ = [
     "Results",
     "Rising",
     "Role",
+    "Rows",
     "SavedSearch",
     "Screening",
     "ScreeningReport",
@@ -109,6 +112,7 @@ __all__ = [
     "Step",
     "StoppingAdvice",
     "Suggestions",
+    "Tabular",
     "Tag",
     "TagCount",
     "TagKind",
@@ -148,6 +152,7 @@ if TYPE_CHECKING:
         MissedPapers,
         MissedTerm,
         PaperMap,
+        Passage,
         Person,
         Point,
         Provenance,

@@ -11,7 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, Self
 
+from catalog.db.read_only import ReadOnlyDatabase
 from catalog.display.terminal import make_printable
+from catalog.displayable import Rows
 from catalog.model import (
     Cell,
     Grouping,
@@ -40,6 +42,7 @@ from catalog.results import (
     Forgotten,
     MissedPapers,
     PaperMap,
+    Passage,
     Provenance,
     Purged,
     Receipt,
@@ -61,7 +64,7 @@ from catalog.results import (
 )
 from catalog.search.result_page import Results
 from catalog.search.selecting import Ranked, Wanted, choose_papers, matching_ids
-from catalog.upkeep.catching_up import open_database
+from catalog.upkeep.catching_up import LastStep, open_database
 
 logging.getLogger("catalog").addFilter(make_printable)
 
@@ -76,10 +79,17 @@ class Catalog:
     a method takes `keys`, a query in `where` can stand in for them.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        """Name a catalog: `path`, else `CATALOG_DB`, else ./catalog.db. Nothing is opened yet."""
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, read_only: bool = False
+    ) -> None:
+        """Name a catalog: `path`, else `CATALOG_DB`, else ./catalog.db. Nothing is opened yet.
+
+        With `read_only` the file never changes, and a call that would change it raises. A catalog
+        of an earlier release is then read from an upgraded copy, which lasts until `close`.
+        """
         named = expanded(path or os.environ.get("CATALOG_DB") or "catalog.db")
-        self._db = open_database(named.absolute())
+        self._last = LastStep()
+        self._db = open_database(named.absolute(), read_only=read_only, last=self._last)
 
     @property
     def path(self) -> Path:
@@ -229,13 +239,14 @@ class Catalog:
         limit: int | None = None,
         sort: Sort | None = None,
         closest: int | None = None,
-    ) -> list[dict[str, Cell]]:
+    ) -> Rows[dict[str, Cell]]:
         """The papers of a `search` side by side, in these columns: a list, or "a,b".
 
         A column is a field, or "gist", "problem", "method", "result", "theme", "introduces",
         "datasets", "models", "code", "notes", or one that you added to the table `papers`.
         """
         from catalog.exports import job, options
+        from catalog.exports.tables.columns import listed
 
         request = options.ExportRequest(
             query=query,
@@ -245,7 +256,27 @@ class Catalog:
             sort=sort,
             columns=_listed(columns),
         )
-        return job.table(self._db, request)
+        rows = job.table(self._db, request)
+        return Rows(rows, list(rows[0] if rows else dict.fromkeys(listed(request.columns or ()))))
+
+    def passages(
+        self,
+        query: str = "",
+        keys: str | Iterable[str] = (),
+        *,
+        where: str | None = None,
+        limit: int | None = 10,
+    ) -> Rows[Passage]:
+        """The best passage of each PDF page that has words or "phrases" of `query`, best first.
+
+        Only the PDFs of `keys` are read, or without any, all. With no `query`, the passages are
+        the whole pages, in order.
+        """
+        from catalog.search.passages import passages
+
+        named = _listed(keys)
+        choose = _chooser(named, where) if named or where is not None else None
+        return Rows(passages(self._db, query, choose, limit), Passage)
 
     def saved_add(self, name: str, query: str, *, replace: bool = False) -> SavedSearch:
         """Keep a query under a name. What it matches now counts as seen."""
@@ -253,16 +284,17 @@ class Catalog:
 
         return saved.add(self._db, name, query, replace=replace)
 
-    def saved_list(self) -> list[SavedSearch]:
+    def saved_list(self) -> Rows[SavedSearch]:
         """The saved searches, each with how many of its matches are new."""
         from catalog.search import saved
 
-        return saved.list_all(self._db)
+        return Rows(saved.list_all(self._db), SavedSearch)
 
     def saved_show(self, name: str, *, mark_seen: bool = True, everything: bool = False) -> Results:
         """A saved search's papers that arrived since the last look, or else `everything`."""
         from catalog.search import saved
 
+        mark_seen = mark_seen and not isinstance(self._db, ReadOnlyDatabase)
         return saved.show(self._db, self._rank, name, mark_seen=mark_seen, everything=everything)
 
     def saved_remove(self, name: str) -> None:
@@ -330,7 +362,7 @@ class Catalog:
         with self._db.snapshot() as sql:
             return load_papers(sql, [resolve_key(sql, key)])[0]
 
-    def outline(self, key: str) -> list[Sentence]:
+    def outline(self, key: str) -> Rows[Sentence]:
         """The sentences of a paper's abstract in order, each with its role.
 
         A structured abstract's headings decide the roles, and are themselves left out.
@@ -338,28 +370,28 @@ class Catalog:
         from catalog.papers import outlines
 
         with self._db.snapshot() as sql:
-            return outlines.sentences(sql, resolve_key(sql, key))
+            return Rows(outlines.sentences(sql, resolve_key(sql, key)), Sentence)
 
-    def related(self, key: str) -> list[Related]:
+    def related(self, key: str) -> Rows[Related]:
         """A paper's links to other papers, and theirs to it."""
         from catalog.papers import evidence
 
         with self._db.snapshot() as sql:
-            return evidence.related(sql, resolve_key(sql, key))
+            return Rows(evidence.related(sql, resolve_key(sql, key)), Related)
 
-    def references(self, key: str) -> list[CitedWork]:
+    def references(self, key: str) -> Rows[CitedWork]:
         """A paper's reference list in its order. An entry that is in the catalog has a `key`."""
         from catalog.papers import references
 
         with self._db.snapshot() as sql:
-            return references.reference_list(sql, resolve_key(sql, key))
+            return Rows(references.reference_list(sql, resolve_key(sql, key)), CitedWork)
 
-    def evidence(self, key: str) -> list[Evidence]:
+    def evidence(self, key: str) -> Rows[Evidence]:
         """The words that each of a paper's tags and URLs came from."""
         from catalog.papers import evidence
 
         with self._db.snapshot() as sql:
-            return evidence.tag_evidence(sql, resolve_key(sql, key))
+            return Rows(evidence.tag_evidence(sql, resolve_key(sql, key)), Evidence)
 
     def provenance(self, key: str) -> Provenance:
         """A paper's records as they were read, what each gives it, and why they are one."""
@@ -367,21 +399,28 @@ class Catalog:
 
         return provenance(self._db, key)
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> Rows[Source]:
         """What has been ingested, oldest first."""
         from catalog.papers import evidence
 
         with self._db.snapshot() as sql:
-            return evidence.sources(sql)
+            return Rows(evidence.sources(sql), Source)
 
     def sql(
-        self, query: str, params: Sequence[Any] | Mapping[str, Any] = ()
-    ) -> list[dict[str, Any]]:
-        """The rows of one SQL statement, which cannot write."""
+        self,
+        query: str,
+        params: Sequence[Any] | Mapping[str, Any] = (),
+        *,
+        limit: int | None = None,
+        timeout: float | None = None,
+    ) -> Rows[dict[str, Any]]:
+        """The rows of one SQL statement, which cannot write, or the first `limit` of them.
+
+        With a `timeout`, it is stopped after so many seconds, or when it needs over 256 MB.
+        """
         from catalog.db import raw_sql
 
-        self._db.read()
-        return list(raw_sql.run(self.path, query, params))
+        return raw_sql.run(self._db, query, params, limit, timeout)
 
     # Ranking papers by meaning
 
@@ -458,14 +497,14 @@ class Catalog:
 
         return drop_embeddings(self._db)
 
-    def themes(self, query: str = "", *, count: int | None = None) -> list[Theme]:
+    def themes(self, query: str = "", *, count: int | None = None) -> Rows[Theme]:
         """The matches in `count` groups by subject, the largest first. Each paper is in one.
 
         Without `count`, the number follows from the papers.
         """
         from catalog.ranking.themes.grouping import list_themes
 
-        return list_themes(self._db, self._within(query), count)
+        return Rows(list_themes(self._db, self._within(query), count), Theme)
 
     def map(self, query: str = "", *, limit: int = 10_000) -> PaperMap:
         """A position for each match, with similar papers near each other."""
@@ -528,10 +567,9 @@ class Catalog:
 
     def rising_svg(self, rising: Rising) -> str:
         """A bar chart of each tag's share on both sides."""
-        from catalog.exports.chart import bar_chart
+        from catalog.notebook.views import rising_chart
 
-        rows = [(tag.name, [tag.before_share, tag.after_share]) for tag in rising.tags]
-        return bar_chart("Share of papers", [rising.before, rising.after], rows, rising.notices)
+        return rising_chart(rising)
 
     # A person's own tags, notes, reading status and links
 
@@ -609,14 +647,14 @@ class Catalog:
 
     def tags(
         self, query: str = "", *, kind: TagKind | None = None, limit: int | None = None
-    ) -> list[TagCount]:
+    ) -> Rows[TagCount]:
         """The tags of all papers, or of a query's matches, kind by kind and commonest first.
 
         Topics form a tree. `limit` is for each kind, and for each topic's children.
         """
         from catalog.tags import listing
 
-        return listing.list_tags(self._db, self._within(query), kind, limit)
+        return Rows(listing.list_tags(self._db, self._within(query), kind, limit), TagCount)
 
     def tag_rename(self, old: str, new: str, *, kind: TagKind | None = None) -> int:
         """Rename the tags called `old`, for later papers too. Returns how many papers have them."""
@@ -706,17 +744,21 @@ class Catalog:
 
     # The history of what was done, and taking it back
 
-    def history(self, *, limit: int | None = None) -> list[Step]:
+    def history(self, *, limit: int | None = None) -> Rows[Step]:
         """The steps, newest first."""
         from catalog.history import listing
 
-        return listing.list_steps(self._db, limit)
+        return Rows(listing.list_steps(self._db, limit), Step)
 
-    def changes(self, id: int) -> list[Change]:
+    def _last_step(self) -> int | None:
+        """The id of the step that this object's latest command made, if that changed anything."""
+        return self._last.step.id if self._last.step else None
+
+    def changes(self, id: int) -> Rows[Change]:
         """What one step of the history changed."""
         from catalog.history import listing
 
-        return listing.changes_of(self._db, id)
+        return Rows(listing.changes_of(self._db, id), Change)
 
     def undo(self, id: int | None = None) -> str:
         """Take back a step, and return its summary. Raises if a later step is in the way.
@@ -727,11 +769,11 @@ class Catalog:
 
         return undo(self._db, id)
 
-    def departed(self) -> list[Departed]:
+    def departed(self) -> Rows[Departed]:
         """The papers that have left and that `restore` brings back, the latest first."""
         from catalog.history import listing
 
-        return listing.departed(self._db)
+        return Rows(listing.departed(self._db), Departed)
 
     def purge_history(self, *, dry_run: bool = False) -> Purged:
         """Delete for good the history, and the records that have left. Their keys stay reserved.
@@ -863,6 +905,8 @@ class Catalog:
         """
         from catalog.upkeep import revisions
 
+        if isinstance(self._db, ReadOnlyDatabase):
+            raise self._db.refusal()
         return revisions.downgrade(self._db, revision, drop_data=drop_data)
 
     def db_backup(self, path: str | os.PathLike[str] | None = None) -> Path:

@@ -6,6 +6,8 @@ from typing import Any, Literal, get_args
 import msgspec
 from msgspec import Struct
 
+from catalog.displayable import Displayable
+
 TagKind = Literal["topic", "keyword", "introduces", "method", "dataset", "model", "type", "user"]
 LinkKind = Literal["code", "project", "data", "pdf", "page", "other"]
 Status = Literal["to-read", "reading", "read", "excluded"]
@@ -264,7 +266,7 @@ class RecordRef(Struct, frozen=True, gc=False):
     id: str | None
 
 
-class Paper(Work, kw_only=True, gc=False):
+class Paper(Work, Displayable, kw_only=True, gc=False):
     """One work, merged from its records, with what a person added."""
 
     key: str

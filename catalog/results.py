@@ -7,6 +7,7 @@ from typing import Any, Literal, overload
 
 from msgspec import Struct
 
+from catalog.displayable import Displayable, Tabular
 from catalog.model import Origin, Paper, Problem, Role, TagKind
 
 # Loading
@@ -20,7 +21,7 @@ class Untitled(Struct, frozen=True):
     papers: int
 
 
-class Receipt(Struct):
+class Receipt(Struct, Displayable):
     """Counts of records, where `read` = `added` + `merged` + `updated` + `unchanged`."""
 
     read: int = 0
@@ -97,6 +98,18 @@ class Snippet(Struct, frozen=True):
         return "".join(text for text, _ in self.pieces)
 
 
+class Passage(Struct, frozen=True):
+    """Words from a page of a paper's PDF."""
+
+    key: str
+    label: str
+    #: The name of the PDF, of which a paper can have several.
+    source: str | None
+    #: Counts from 1 within the PDF, whatever number is printed on the page.
+    page: int
+    text: str
+
+
 class Count(Struct, frozen=True):
     """How many papers have a value, and the filter that selects them."""
 
@@ -105,7 +118,7 @@ class Count(Struct, frozen=True):
     query: str
 
 
-class Facets(Struct, frozen=True):
+class Facets(Struct, Tabular, frozen=True):
     """Years are newest first and the rest most common first. `tags` are those but topics."""
 
     venues: list[Count]
@@ -169,7 +182,7 @@ class ExclusionReason(Struct, frozen=True):
     papers: int
 
 
-class ScreeningReport(Struct, frozen=True, kw_only=True):
+class ScreeningReport(Struct, Displayable, frozen=True, kw_only=True):
     """`records` = `duplicates` + `papers`, and `papers` = `waiting` + `excluded` + `kept`."""
 
     query: str
@@ -275,7 +288,7 @@ class Provenance(Struct, frozen=True):
 
 
 @dataclass(kw_only=True)
-class Suggestions(Sequence[Paper]):
+class Suggestions(Sequence[Paper], Tabular):
     """A sequence of papers, best first. `scores` and `shared` are by key."""
 
     papers: list[Paper]
@@ -373,7 +386,7 @@ class MapPoint(Struct, frozen=True, gc=False):
     theme: str | None = None
 
 
-class PaperMap(Struct, frozen=True):
+class PaperMap(Struct, Tabular, frozen=True):
     """Papers as points on a plane, with similar ones near each other."""
 
     points: list[MapPoint]
@@ -404,7 +417,7 @@ class Person(Struct, frozen=True):
     notice: str
 
 
-class Stats(Struct, frozen=True, kw_only=True):
+class Stats(Struct, Tabular, frozen=True, kw_only=True):
     """A selection in numbers. `areas` are the topics that have others below them."""
 
     query: str
@@ -451,7 +464,7 @@ class Series(Struct, frozen=True):
     undated: int
 
 
-class Trends(Struct, frozen=True):
+class Trends(Struct, Tabular, frozen=True):
     """Each series has a point for every year in which `within` has papers."""
 
     within: str
@@ -473,7 +486,7 @@ class Growth(Struct, frozen=True):
     after_share: float
 
 
-class Rising(Struct, frozen=True):
+class Rising(Struct, Tabular, frozen=True):
     """The tags whose share grew most from the query `before` to the query `after`."""
 
     before: str

@@ -1,30 +1,73 @@
-"""Running a user's own SQL, on a connection that cannot write."""
+"""Running a user's own SQL, on a connection that cannot write.
 
+A statement with a time limit runs in a process of its own. SQLite cannot be interrupted inside a
+function such as `instr`, and its limit on memory holds for a whole process.
+"""
+
+import faulthandler
+import pickle
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import sqlite_utils
-
 from catalog.db.connections import connect, translated_errors
-from catalog.errors import CatalogError
+from catalog.db.database import Database
+from catalog.db.read_only import ReadOnlyDatabase
+from catalog.displayable import Rows
+from catalog.errors import CatalogError, UsageError
+
+Params = Sequence[Any] | Mapping[str, Any]
+Row = dict[str, Any]
+
+# With a time limit, SQLite may take this much, and the rows as much again. Sorting all columns of
+# 100,000 papers fits, and a laptop does not notice it.
+_MEMORY_BYTES = 256 * 2**20
+# About what Python needs for a small value and its place in a row.
+_BYTES_PER_CELL = 100
+# The watchdog's clock overflows somewhere above this, which is a month.
+_LONGEST_SECONDS = 2_600_000
+_WORKER = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    "from catalog.db.raw_sql import answer_parent; answer_parent()"
+)
 
 
 def run(
-    path: Path, query: str, params: Sequence[Any] | Mapping[str, Any]
-) -> Iterator[dict[str, Any]]:
+    db: Database, query: str, params: Params, limit: int | None, timeout: float | None
+) -> Rows[Row]:
+    if limit is not None and limit < 0:
+        raise UsageError("A limit cannot be negative.")
+    if timeout is not None and not timeout > 0:
+        raise UsageError("A timeout is a number of seconds above 0.")
+    db.read()
+    path = db.read_path() if isinstance(db, ReadOnlyDatabase) else db.path
+    values = dict(params) if isinstance(params, Mapping) else params
+    limit = limit and min(limit, sys.maxsize)
+    if timeout is not None:
+        return _run_in_worker(path, query, values, limit, min(timeout, _LONGEST_SECONDS))
+    with _executed(path, query, values) as (columns, rows):
+        return Rows(islice(rows, limit), columns)
+
+
+@contextmanager
+def _executed(path: Path, query: str, params: Any) -> Iterator[tuple[list[str], Iterator[Row]]]:
+    """Yield a statement's column names and rows."""
+    import sqlite_utils
+
     with translated_errors(path), closing(connect(path, read_only=True)) as sql:
         # Plugins would run other people's code on every query.
         db = sqlite_utils.Database(sql, execute_plugins=False)
-        # ATTACH and VACUUM INTO could write other files.
+        # ATTACH and VACUUM INTO could read and write other files.
         sql.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         try:
-            cursor = db.execute(query, dict(params) if isinstance(params, Mapping) else params)
+            cursor = db.execute(query, params)
             columns = _distinct_names([column[0] for column in cursor.description or ()])
-            for row in cursor:
-                yield dict(zip(columns, row, strict=True))
+            yield columns, (dict(zip(columns, row, strict=True)) for row in cursor)
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_READONLY") or "attached databases" in str(error):
@@ -44,3 +87,51 @@ def _distinct_names(names: list[str]) -> list[str]:
             name += "_"
         distinct.append(name)
     return distinct
+
+
+def _run_in_worker(
+    path: Path, query: str, params: Params, limit: int | None, timeout: float
+) -> Rows[Row]:
+    request = pickle.dumps(sys.path) + pickle.dumps((path, query, params, limit, timeout))
+    command = [sys.executable, "-P", "-c", _WORKER]
+    done = subprocess.run(command, input=request, capture_output=True, check=False)
+    if done.returncode and b"Timeout (" in done.stderr:
+        raise CatalogError(f"The SQL was stopped at its time limit of {timeout:g} s.")
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise CatalogError(f"The SQL failed: {cause or 'its process was ended'}")
+    answer: Rows[Row] | CatalogError = pickle.loads(done.stdout)
+    if isinstance(answer, CatalogError):
+        raise answer
+    return answer
+
+
+def answer_parent() -> None:
+    """Run the statement on standard input. The worker ends itself, even if its parent has gone."""
+    import sqlite_utils  # noqa: F401 (so that importing it does not count against the time)
+
+    path, query, params, limit, timeout = pickle.load(sys.stdin.buffer)
+    with closing(sqlite3.connect(":memory:")) as any_database:
+        any_database.execute(f"PRAGMA hard_heap_limit = {_MEMORY_BYTES}")
+    faulthandler.dump_traceback_later(max(timeout, 1e-3), exit=True)
+    answer: Rows[Row] | CatalogError
+    try:
+        with _executed(path, query, params) as (columns, rows):
+            answer = Rows(_within_memory(islice(rows, limit)), columns)
+    except MemoryError:
+        answer = CatalogError(
+            f"The SQL was stopped at its memory limit of {_MEMORY_BYTES // 2**20} MB."
+        )
+    except CatalogError as error:
+        answer = error
+    faulthandler.cancel_dump_traceback_later()
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+def _within_memory(rows: Iterable[Row]) -> Iterator[Row]:
+    size = 0
+    for row in rows:
+        size += sum(max(sys.getsizeof(value), _BYTES_PER_CELL) for value in row.values())
+        if size > _MEMORY_BYTES:
+            raise MemoryError
+        yield row

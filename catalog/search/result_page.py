@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Final, overload
 
 from catalog.db.database import Database
+from catalog.displayable import Tabular
 from catalog.errors import UsageError
 from catalog.model import Paper
 from catalog.papers.lookup import departures, keys_of, load_papers, resolve_key
@@ -24,7 +25,7 @@ _MAX_HELD = 1000
 _BODY_FIELDS: Final = ("abstract", "summary")
 
 
-class Results(Sequence[Paper]):
+class Results(Sequence[Paper], Tabular):
     """The papers of a search, best first. Only `Catalog` makes one.
 
     More than 1,000 papers are read from the file as they are asked for. They then show later

@@ -2,22 +2,31 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from catalog.db.database import Database, NewStep
+from catalog.db.read_only import ReadOnlyDatabase
 
 if TYPE_CHECKING:
     from catalog.db.writer import Writer
 
 
-def open_database(path: Path) -> Database:
+class LastStep:
+    """The step that a catalog's latest command began, which no other program's can be taken for."""
+
+    step: NewStep | None = None
+
+
+def open_database(path: Path, *, read_only: bool = False, last: LastStep | None = None) -> Database:
     """Return the catalog at `path`, whose changes catch up first and are kept in its history."""
-    return Database(path, _catch_up_and_record)
+    around_change = partial(_catch_up_and_record, last or LastStep())
+    return (ReadOnlyDatabase if read_only else Database)(path, around_change)
 
 
 @contextmanager
-def _catch_up_and_record(writer: "Writer", step: NewStep | None) -> Iterator[None]:
+def _catch_up_and_record(last: LastStep, writer: "Writer", step: NewStep | None) -> Iterator[None]:
     # A search needs none of these, and the repairs are rare.
     from catalog.db import pending
     from catalog.history.steps import has_outside_edits, recording
@@ -37,5 +46,6 @@ def _catch_up_and_record(writer: "Writer", step: NewStep | None) -> Iterator[Non
         from catalog.upkeep import gists
 
         gists.fill_in(writer, without_gist)
+    last.step = step or last.step
     with recording(writer, step) if step else nullcontext():
         yield

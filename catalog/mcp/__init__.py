@@ -1,0 +1,1 @@
+"""The MCP server, through which an AI assistant reads a catalog."""

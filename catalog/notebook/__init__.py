@@ -1,0 +1,1 @@
+"""Results as tables, cards and charts in a notebook, and as data frames."""
