@@ -121,20 +121,22 @@ class Catalog:
         dry_run: bool = False,
         starter: bool = False,
         force: bool = False,
+        attachments: bool | None = None,
         progress: Progress = no_progress,
     ) -> Receipt:
         """Load files and folders; "-" is standard input. Bad input is in the receipt, not raised.
 
         `columns` maps a spreadsheet's column names to fields. `quick` leaves the `similar` and
-        `mentions` links to `refresh`. `force` reads unchanged files again, and loads those that
-        look misread.
+        `mentions` links, and the text of attached PDFs, to `refresh`. `force` reads unchanged files
+        again, and loads those that look misread. With `attachments=False`, the PDFs that a library
+        or a bibliography names are not looked for, then or in later ingests of it.
         """
         from catalog.ingest.pipeline import IngestRequest, ingest_paths
 
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         listed = [path if isinstance(path, str) else Path(path) for path in given]
         request = IngestRequest(
-            venue, year, _listed(tags), format, columns or {}, quick, dry_run, force
+            venue, year, _listed(tags), format, columns or {}, quick, dry_run, force, attachments
         )
         return ingest_paths(self._db, listed, request, progress, starter=starter)
 

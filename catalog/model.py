@@ -138,8 +138,13 @@ class Orcid(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Carried(Struct, omit_defaults=True, gc=False):
-    """The keys and marks that a catalog's own export holds besides bibliographic facts."""
+    """The keys and marks that a source holds besides bibliographic facts."""
 
+    #: A catalog's "export", a reference manager's "library", another "catalog", or a "part" of
+    #: the paper that has `key` in one.
+    origin: Literal["export", "library", "catalog", "part"] = "export"
+    #: The library's key for the item, which no edit changes.
+    item: str | None = None
     key: str | None = None
     aliases: list[str] = []
     tags: list[Tag] = []
@@ -149,6 +154,15 @@ class Carried(Struct, omit_defaults=True, gc=False):
     links: list[OwnLink] = []
     #: Only one that a person wrote.
     gist: str | None = None
+    #: The keys of the papers that a person keeps apart from this one.
+    apart: list[str] = []
+
+
+class Attachment(Struct, frozen=True, gc=False):
+    """A PDF that a library keeps with an item. Its size shows when it has been replaced."""
+
+    path: str
+    size: int
 
 
 class BibEntry(Struct, omit_defaults=True, gc=False):
@@ -234,6 +248,7 @@ class Record(Work, kw_only=True, omit_defaults=True, gc=False):
     #: The path of the PDF that it was read from, and the text of each page.
     file: str | None = None
     full_text: list[str] = []
+    attachments: list[Attachment] = []
     #: Every other field of the source, by the source's name for it, as JSON values.
     extra: dict[str, Any] = {}
     #: The entry that it was read from, so that an export can give that back.

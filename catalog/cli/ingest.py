@@ -46,12 +46,20 @@ def ingest(
         bool,
         typer.Option("--force", help="Read unchanged files again, and load what looks misread."),
     ] = False,
+    attachments: Annotated[
+        bool | None,
+        typer.Option(
+            "--attachments/--no-attachments",
+            help="Take the PDFs that a library or bibliography names. Default: yes.",
+            show_default=False,
+        ),
+    ] = None,
     quick: Quick = False,
     dry_run: DryRun = False,
     as_json: JsonReceipt = False,
     db: Db = None,
 ) -> None:
-    """Load papers from files and folders."""
+    """Load papers from files, folders, Zotero or another catalog."""
     load = partial(
         Catalog.ingest,
         paths=paths or (),
@@ -64,6 +72,7 @@ def ingest(
         dry_run=dry_run,
         starter=starter,
         force=force,
+        attachments=attachments,
     )
     load_and_report(load, db, as_json, "file")
 

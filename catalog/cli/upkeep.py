@@ -20,6 +20,7 @@ app.add_typer(database, name="db")
 _PENDING = {
     "similar": "neighbours of {}",
     "mentions": "mentions of {}",
+    "attachments": "reading the attached PDFs of {}",
     "gist": "gists of {}",
     "titles": "suggested titles for {}",
     "edited": "taking up {} edited in another client",

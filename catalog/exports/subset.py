@@ -21,7 +21,7 @@ from catalog.model import BibEntry, Progress, Record
 from catalog.papers import anchors, full_text
 from catalog.papers.full_text import index_text
 from catalog.papers.lookup import count_papers
-from catalog.text import cited_fields
+from catalog.papers.records import cited_extras
 from catalog.text.bib_fields import field_role, is_local, is_path
 from catalog.text.headings import find_headings
 from catalog.text.macros import commands_used
@@ -174,21 +174,14 @@ def _shareable(data: str, private: bool) -> str:
     """Return a record's JSON without the unknown fields, where notes, ratings and paths are."""
     record = _decode_record(data)
     record.headings, record.orcids = find_headings(record), find_orcids(record)
-    record.extra, record.file = _cited_extras(record), None
+    record.extra, record.file, record.attachments = cited_extras(record), None, []
     record.links = [link for link in record.links if not is_local(link.url)]
     record.written = record.written and _known_fields(record.written, private)
     if record.carried:
-        record.carried.links = []  # They may name papers that stay behind.
+        record.carried.links, record.carried.apart = [], []  # They may name papers left behind.
     if record.carried and not private:
         record.carried.notes, record.carried.status = [], None
     return msgspec.json.encode(record).decode()
-
-
-def _cited_extras(record: Record) -> dict[str, Any]:
-    """Return the kind of a thesis or a report, and an "in press" that stands for its year."""
-    kinds = cited_fields.GENRE if record.type in ("thesis", "report") else ()
-    names = (*kinds, *cited_fields.unpublished_statuses(record.extra, cited_fields.YEAR))
-    return {name: record.extra[name] for name in names if name in record.extra}
 
 
 def _known_fields(entry: BibEntry, private: bool) -> BibEntry:

@@ -1,6 +1,7 @@
 """Importing the marks that a catalog's export carries, without overruling the user's own."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from catalog.model import STATUSES, Carried, OwnLink, Paper, Problem, Record
 from catalog.papers import citation_keys, former_marks, keys, marks, records
@@ -32,6 +33,8 @@ def import_marks(assembly: Assembly, record_ids: Sequence[int]) -> list[Problem]
         cleaned = assembly.records(entry.id for entry in batch)
         for entry in batch:
             record = cleaned[entry.id]
+            if record.carried and record.carried.origin == "part":
+                continue
             importer = _MarkImporter(assembly, entry)
             problems += importer.as_warnings(importer.hide_removed(record))
             if carried := record.carried:
@@ -39,7 +42,10 @@ def import_marks(assembly: Assembly, record_ids: Sequence[int]) -> list[Problem]
                 importer.import_keys(carried)
                 problems += importer.as_warnings(importer.import_marks(carried))
                 corrected += [importer.paper_id] * importer.import_gist(carried)
-                if importer.has_only(exported):
+                if carried.origin == "catalog":
+                    problems += importer.as_warnings(importer.contested(record))
+                    corrected += [importer.paper_id] * importer.import_corrections(record)
+                elif importer.has_only(exported):
                     corrected += [importer.paper_id] * importer.import_corrections(record)
                 elif carried.key:
                     problems += importer.as_warnings(importer.disagreements(record))
@@ -90,14 +96,14 @@ class _MarkImporter:
             if digest("note", note) in have:
                 continue
             if digest("note", note) in self._removed:
-                yield f"the file has the note {_quoted(note)}, which you deleted. It stays out."
+                yield stays_out("note", note)
             else:
                 marks.add_note(writer, [paper], note)
         for tag in carried.tags:
             if tag.origin != "user":
                 continue
             if self._is_removed_tag(tag_id := tag_rows.ensure_tag(writer, tag.name, tag.kind)):
-                yield f"the file has the tag {_quoted(tag.name)}, which you removed. It stays out."
+                yield stays_out("tag", tag.name)
             else:
                 marks.tag(writer, [paper], tag_id)
         if carried.status in STATUSES:
@@ -119,7 +125,7 @@ class _MarkImporter:
                 if fold_tag(word) not in map(fold_tag, others):
                     for tag in find_tags(self._sql, word, kind="keyword", synonyms=()):
                         marks.untag(self._writer, [self.paper_id], tag)
-                    yield f"the file has the tag {_quoted(word)}, which you removed. It stays out."
+                    yield stays_out("tag", word)
         removed = [link.url for link in record.links if digest("url", link.url) in self._removed]
         for url in removed:
             is_given = url in (link.url for other in self._other_records() for link in other.links)
@@ -129,8 +135,9 @@ class _MarkImporter:
                 yield f"the file has a link to {url}, which you removed. It stays out."
 
     def import_corrections(self, record: Record) -> bool:
-        """Repeat the corrections made in the exporting catalog. Return whether there were any."""
-        fields = _corrected_fields(record)
+        """Repeat the other side's corrections of fields that have none here. Tell if it did."""
+        mine = marks.field_values(self._sql, [self.paper_id])[self.paper_id]
+        fields = [field for field in _corrected_fields(record) if field not in mine]
         for field in fields:
             value = getattr(record, field)
             text = people_json(value) if isinstance(value, list) else value
@@ -151,7 +158,17 @@ class _MarkImporter:
         """Yield a warning for each field that differs and that either side may have corrected."""
         corrected = marks.field_values(self._sql, [self.paper_id])[self.paper_id].keys()
         theirs = _corrected_fields(record)
-        if fields := [f for f in _COMPARED if f in theirs or f in corrected or f in _IDENTIFYING]:
+        fields = [f for f in _COMPARED if f in theirs or f in corrected or f in _IDENTIFYING]
+        return self._differences(record, fields)
+
+    def contested(self, record: Record) -> Iterator[str]:
+        """Yield a warning for each field that both sides have corrected, to different values."""
+        corrected = marks.field_values(self._sql, [self.paper_id])[self.paper_id]
+        return self._differences(record, [f for f in _corrected_fields(record) if f in corrected])
+
+    def _differences(self, record: Record, fields: Sequence[str]) -> Iterator[str]:
+        theirs = _corrected_fields(record)
+        if fields:
             paper = self._paper()
             for field in fields:
                 in_file, mine = (_as_text(getattr(work, field)) for work in (record, paper))
@@ -194,6 +211,11 @@ class _MarkImporter:
         return next(
             (n for n, _ in named if load_papers(self._sql, [n])[0].label == link.label), None
         )
+
+
+def stays_out(kind: Literal["note", "tag"], text: str) -> str:
+    verb = "deleted" if kind == "note" else "removed"
+    return f"the file has the {kind} {_quoted(text)}, which you {verb}. It stays out."
 
 
 def _corrected_fields(record: Record) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catalog.db.tables import core
 from catalog.identity.blocking import MAX_BLOCK
-from catalog.ingest import carried_marks
+from catalog.ingest import carried_decisions, carried_marks, library_marks
 from catalog.ingest.reading import Incoming, exported_key
 from catalog.ingest.record_matching import find_exports, find_matches
 from catalog.model import Problem
-from catalog.papers import keys, marks, matches, paper_rows, records
+from catalog.papers import attachments, keys, marks, matches, paper_rows, records
 from catalog.papers.assembly import Assembly, in_slices
 from catalog.papers.drafting import Edition, Prepared, match_keys_of
 from catalog.papers.grouping import JOINING, regroup
@@ -30,6 +30,8 @@ class Intake:
         self._editions: set[Edition] = set()
         #: The records that bring marks along, or that this catalog exported.
         self._exported: set[int] = set()
+        #: The notes that revised records brought from a library before they were revised.
+        self._earlier_notes: set[int] = set()
 
     def add(self, source: int, new: Sequence[tuple[Incoming, Prepared]]) -> list[int]:
         """Store new records, and make a paper of each that matches no other. Return their ids.
@@ -54,6 +56,7 @@ class Intake:
     def revise(self, revised: Mapping[int, Incoming]) -> None:
         """Replace what records say. They keep their ids, and so their keys and marks."""
         for batch in in_slices(sorted(revised)):
+            self._earlier_notes |= library_marks.brought_notes(self._sql, batch)
             self.unmatch(batch)
             for n in batch:
                 new = revised[n]
@@ -64,7 +67,7 @@ class Intake:
         self.rematch(sorted(revised))
 
     def unmatch(self, ids: Sequence[int]) -> None:
-        """Drop these records' match keys, references and matches. Call it before they change.
+        """Drop these records' match keys, references, PDFs and matches, before they change.
 
         A retired record stays tied to one that it matched, so that its keys and marks do too.
         """
@@ -75,6 +78,7 @@ class Intake:
         )
         matches.drop_keys(self._writer, old_keys)
         matches.drop_references(self._writer, ids)
+        attachments.drop(self._writer, ids)
         found = matches.for_records(self._sql, ids, _FOUND_BY_COMPARING)
         # Another record is still an export of this one's paper, whatever this one says now.
         found = [m for m in found if m.relation != "export" or m.record_id in cleaned]
@@ -86,7 +90,10 @@ class Intake:
         for batch in in_slices(ids):
             earlier = matches.for_records(self._sql, batch, ("same",))
             self._drop_matches(earlier)
-            new = {n: match_keys_of(record) for n, record in self._assembly.records(batch).items()}
+            cleaned = self._assembly.records(batch)
+            paths = {n: [pdf.path for pdf in record.attachments] for n, record in cleaned.items()}
+            attachments.add(self._writer, paths)
+            new = {n: match_keys_of(record) for n, record in cleaned.items()}
             self._queue(find_matches(self._assembly, new, [match[:2] for match in earlier]))
         self._to_regroup.update(ids)
 
@@ -112,9 +119,15 @@ class Intake:
 
     def finish(self) -> list[Problem]:
         """Regroup and link the affected papers. Return where an export disagreed with the marks."""
+        carried = records.carried_by(self._sql, self._exported)
+        self._queue(ties := carried_decisions.tie_parts(self._assembly, carried))
         regroup(self._assembly, self._to_regroup, self._editions)
+        conflicts = carried_decisions.settle(self._assembly, carried, ties)
         matches.link_papers(self._writer, self._to_link)
-        conflicts = carried_marks.import_marks(self._assembly, sorted(self._exported))
+        of_library = {n: own for n, own in carried.items() if own.origin == "library"}
+        conflicts += library_marks.follow(self._writer, of_library, self._earlier_notes)
+        others = sorted(self._exported.difference(of_library))
+        conflicts += carried_marks.import_marks(self._assembly, others)
         if self._to_link or self._exported:
             marks.apply_link_marks(self._writer)
         return conflicts
@@ -128,6 +141,9 @@ class Intake:
         for n, (record, _) in numbered.items():
             if record.full_text:
                 records.set_pages(self._writer, n, record.full_text)
+        attachments.add(
+            self._writer, {n: record.attachments for n, (record, _) in numbered.items()}
+        )
         self._store_keys_and_exports({n: record for n, (record, _) in numbered.items()})
         match_keys = {n: prepared.match_keys for n, (_, prepared) in numbered.items()}
         self._queue(find_matches(self._assembly, match_keys))

@@ -1,8 +1,9 @@
-"""The last stage of an ingest: the `mentions` and `similar` links that are pending."""
+"""The last stage of an ingest: the attached PDFs and the links that are pending."""
 
 from catalog.db import pending
 from catalog.db.database import Database
-from catalog.model import Progress
+from catalog.ingest import attached_pdfs
+from catalog.model import Problem, Progress
 from catalog.papers import marks
 from catalog.papers.lookup import all_paper_ids, count_papers
 from catalog.tags import mentions
@@ -15,7 +16,14 @@ _BATCH = 5000
 _READ_ALL_SHARE = 0.2
 
 
-def finish_pending(db: Database, progress: Progress) -> None:
+def finish_pending(db: Database, progress: Progress) -> list[Problem]:
+    """Do all the work that `--quick` leaves, and return warnings of PDFs that cannot be read."""
+    problems = attached_pdfs.read_waiting(db, progress)
+    _link(db, progress)
+    return problems
+
+
+def _link(db: Database, progress: Progress) -> None:
     """Make the `mentions` and `similar` links of every paper that is waiting for them."""
     with db.snapshot() as sql:
         if not pending.counts(sql):

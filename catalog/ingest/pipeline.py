@@ -34,6 +34,7 @@ class IngestRequest:
     quick: bool = False
     dry_run: bool = False
     force: bool = False
+    attachments: bool | None = None
 
     def options(self) -> Options:
         if self.year is not None and self.year not in _YEARS:
@@ -43,6 +44,7 @@ class IngestRequest:
             self.year,
             registry.format_named(self.format) if self.format else None,
             dict(self.columns) or None,
+            self.attachments,
         )
 
 
@@ -62,7 +64,7 @@ def ingest(
             prepared = PreparedInputs(db, inputs, workers, progress)  # 2. clean, identify, tag
             committer.store(prepared)  # 3. store records, match them, and make papers
     if tally.loaded and not (request.quick or request.dry_run):
-        finish_pending(db, progress)  # 4. link
+        tally.add_unreadable(finish_pending(db, progress))  # 4. read attached PDFs, and link
 
 
 def ingest_paths(

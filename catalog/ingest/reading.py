@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from catalog.db.database import Database
-from catalog.errors import InputError
+from catalog.errors import InputError, NotPaperDataError
 from catalog.ingest import source_copies, sources
 from catalog.model import Problem, Record
+from catalog.papers import attachments
 from catalog.readers import dispatch, registry
 from catalog.readers.inputs import Input
 from catalog.readers.plausibility import Plausibility
@@ -35,6 +36,7 @@ class Incoming(NamedTuple):
     #: Whether it brings marks along.
     has_marks: bool
     full_text: list[str]
+    attachments: list[str]
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -51,6 +53,7 @@ class Incoming(NamedTuple):
             exported_key(record),
             record.carried is not None,
             record.full_text,
+            [each.path for each in record.attachments],
         )
 
 
@@ -61,6 +64,7 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     year: int | None = None
     format: str | None = None
     columns: Mapping[str, str] | None = None
+    attachments: bool | None = None
 
     def merged_with(self, stored: sources.SourceRow | None) -> "Options":
         """Return these options, with the unset ones filled in from those stored with a source."""
@@ -91,6 +95,8 @@ class PendingInput:
     read_to_end: bool = False
     #: The input in memory, between taking its checksum and reading it.
     _held: Input | None = None
+    #: Whether its source names files, whose paths may have changed with its own.
+    _has_attachments: bool = False
 
     def find_source(self, sql: sqlite3.Connection) -> None:
         """Find its source: the one at its location, else one that has or had the same bytes."""
@@ -100,6 +106,8 @@ class PendingInput:
             self.stored = sources.with_bytes(sql, self.sha256)
         if self.stored is None and self.copy and self._is_the_known_copy:
             self.stored = sources.numbered(sql, self.copy.source_id)
+        if self.stored and self.has_moved:
+            self._has_attachments = attachments.has_any(sql, self.stored.id)
 
     def read(self, options: Options) -> Iterator[list[Incoming]]:
         """Yield its records from the start, leaving what goes wrong in `error` and `problems`."""
@@ -115,6 +123,8 @@ class PendingInput:
     def open(self, db: Database) -> Iterator[list[Incoming]]:
         """Find its source, and yield its records unless it is unchanged."""
         try:
+            if self.input.path and db.path.exists() and self.input.path.samefile(db.path):
+                raise NotPaperDataError("the catalog that is being added to")
             held = self.input.buffered()
             self.sha256 = held.sha256()
         except InputError as error:
@@ -141,7 +151,7 @@ class PendingInput:
             stored.sha256 == self.sha256
             and self.requested.merged_with(stored) == Options().merged_with(stored)
             and self._edition_in(self.input.name) in ((None, None), self._edition_in(stored.name))
-            and not (self.has_moved and stored.format == "pdf")
+            and not (self.has_moved and (stored.format == "pdf" or self._has_attachments))
         )
 
     @property
@@ -168,7 +178,9 @@ class PendingInput:
         if (self.force or options.format) and not source.in_folder:
             source = source.as_trusted()
         batch, plausibility = [], Plausibility(self.format)
-        for item in dispatch.read(source, self.format, options.columns or {}):
+        for item in self._items(
+            source.without_attachments() if options.attachments is False else source
+        ):
             if isinstance(item, Problem):
                 self.problems.append(item)
                 continue
@@ -181,6 +193,13 @@ class PendingInput:
         self.read_to_end = True
         if batch:
             yield batch
+
+    def _items(self, source: Input) -> Iterator[Record | Problem]:
+        if self.format == "catalog" and source.database:
+            from catalog.ingest import other_catalog
+
+            return other_catalog.read(source.database)
+        return dispatch.read(source, self.format, self.options.columns or {})
 
     @property
     def _is_the_known_copy(self) -> bool:

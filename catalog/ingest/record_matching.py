@@ -36,7 +36,7 @@ def find_matches(
     matches.add_keys(writer, ((key, n) for n, own in new.items() for key in own.stored_keys))
     found = [
         *_compared(assembly, chain(_candidates(assembly.sql, new), also)),
-        *_citations(assembly, new),
+        *find_citations(assembly, new),
     ]
     matches.add(writer, found)
     return found
@@ -120,7 +120,7 @@ def _exported_apart(assembly: Assembly, cleaned: Mapping[int, Record], *pair: in
     return len({entry.source_id for entry in records.load_rows(assembly.sql, pair)}) == 1
 
 
-def _citations(assembly: Assembly, new: Mapping[int, MatchKeys]) -> Iterator[Match]:
+def find_citations(assembly: Assembly, new: Mapping[int, MatchKeys]) -> Iterator[Match]:
     """Store these records' references, and yield the `cites` matches from and to them."""
     sql = assembly.sql
     references = [(n, key, words) for n, own in new.items() for key, words in own.references]

@@ -74,12 +74,19 @@ def difference(
             else:
                 changed.append(record)
                 cleaned.append(normalized)
-    old = sorted(entry for entries in waiting.values() for entry in entries if not entry.retired)
+    items = {n for n, record in enumerate(cleaned) if record.carried and record.carried.item}
+    item_keys = {changed[n].id for n in items}
+    unpaired = (entry for entries in waiting.values() for entry in entries)
+    old = sorted(e for e in unpaired if not e.retired or e.source_key in item_keys)
     if pending.input.partial:  # what one page lacks is on another
         ids = {record.id for record in changed if record.id}
         old = [entry for entry in old if entry.source_key in ids]
     before = list(assembly.records(entry.id for entry in old).values()) if changed else []
-    pairs = dict(pair_revisions(before, cleaned)) if before else {}
+    if items:  # A library's item keeps its key whatever is changed, and no other gets it.
+        by_key = {entry.source_key: o for o, entry in enumerate(old)}
+        pairs = {by_key[key]: n for n in sorted(items) if (key := changed[n].id) in by_key}
+    else:
+        pairs = dict(pair_revisions(before, cleaned)) if before else {}
     if pending.has_same_bytes and len(old) == len(changed) == 1:
         pairs = {0: 0}  # The file is the same, and only the way of reading it differs.
     diff.edited = [(old[o], changed[n]) for o, n in pairs.items()]
@@ -89,7 +96,7 @@ def difference(
         diff.gone = [e for o, e in enumerate(old) if o not in pairs and not e.vanished]
     for o, n in pairs.items():
         was, now = before[o].title, cleaned[n].title
-        if was and now and compare_titles(was, now) < Similarity.NEAR:
+        if was and now and n not in items and compare_titles(was, now) < Similarity.NEAR:
             diff.retitled.append((changed[n].place, was, now))
     widths = (_fields_changed(before[o], cleaned[n]) for o, n in pairs.items())
     diff.widest_edit = max(widths, default=0)
@@ -101,6 +108,8 @@ def is_another_download(sql: sqlite3.Connection, pending: PendingInput, diff: Di
     if pending.has_same_bytes:
         return False
     staying, had = diff.staying, diff.staying + len(diff.gone)
+    if pending.format == "zotero":  # It has one place, where whole collections come and go.
+        return bool(diff.gone) and not (diff.same or diff.edited)
     if copy := pending.copy:  # Its source holds only what the original file has lost.
         original = {entry.fingerprint for entry in records.rows_of_source(sql, copy.source_id)}
         staying += sum(record.fingerprint in original for record in diff.new)

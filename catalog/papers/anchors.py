@@ -25,6 +25,14 @@ ANCHORED = (
     history_tables.former_marks,
     history_tables.user_values,
 )
+#: The `name` of a tag's mark that its anchor brought from a library.
+LIBRARY = "library"
+#: Whether the note `n` is as its anchor brought it from a library.
+IS_LIBRARY_NOTE = (
+    "EXISTS (SELECT 1 FROM records r, json_each(r.data, '$.carried.notes') brought"
+    " WHERE r.id = n.anchor AND json_extract(r.data, '$.carried.origin') = 'library'"
+    " AND brought.value = n.text)"
+)
 
 
 def lead_record(paper: str) -> str:
@@ -113,12 +121,14 @@ def assign_statement(table: sa.Table, column: str) -> sa.Update:
 def marked_records(sql: sqlite3.Connection, record_ids: Iterable[int]) -> set[int]:
     """Return those of the records that anchor a note, a mark, or a key that a person linked to.
 
-    A tag that came with the ingest of a source counts only as long as that source is there.
+    A tag that came with the ingest of a source counts only as long as that source is there, and
+    what a library brought does not count.
     """
     rows = sql.execute(
         f"SELECT anchor FROM marks m WHERE anchor {IN_LIST} AND NOT EXISTS (SELECT 1 FROM decisions"
         " WHERE id = m.decision_id AND kind = 'source' AND source_id IS NULL)"
-        f" UNION SELECT anchor FROM notes WHERE anchor {IN_LIST}"
+        f" AND (+kind, name) IS NOT ('tag', '{LIBRARY}')"
+        f" UNION SELECT anchor FROM notes n WHERE anchor {IN_LIST} AND NOT {IS_LIBRARY_NOTE}"
         " UNION SELECT k.anchor FROM marks m CROSS JOIN paper_keys k ON k.key = m.value"
         f" WHERE m.kind = 'link' AND +k.anchor {IN_LIST}",
         [id_list(record_ids)] * 3,

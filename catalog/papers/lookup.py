@@ -67,8 +67,11 @@ _PARTS = {
     ),
     "files": _array(
         "file",
-        "SELECT location AS file FROM records r JOIN sources s ON s.id = r.source_id"
-        " WHERE paper_id = p.id AND format = 'pdf' AND location IS NOT NULL ORDER BY r.id",
+        "SELECT DISTINCT CAST(file AS TEXT) AS file FROM (SELECT location AS file, r.id, 0"
+        " FROM records r JOIN sources s ON s.id = r.source_id"
+        " WHERE paper_id = p.id AND format = 'pdf' AND location IS NOT NULL"
+        " UNION ALL SELECT path, r.id, position FROM records r"
+        " JOIN _attachments ON record_id = r.id WHERE paper_id = p.id ORDER BY 2, 3)",
     ),
     "notes": _array(_text("text"), "SELECT text FROM notes WHERE paper_id = p.id ORDER BY id"),
     "aliases": _array(

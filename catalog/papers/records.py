@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 import sqlalchemy as sa
@@ -11,8 +11,9 @@ from catalog.db.clauses import among
 from catalog.db.sql import IN_LIST, id_list
 from catalog.db.tables import core
 from catalog.db.writer import Writer
-from catalog.model import Record
+from catalog.model import Carried, Record
 from catalog.papers.anchors import assign_statement
+from catalog.text import cited_fields
 
 _RECORD = core.records.c
 _decode = msgspec.json.Decoder(Record).decode
@@ -87,6 +88,23 @@ def orphaned_ids(sql: sqlite3.Connection) -> list[int]:
 def load(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
     query = f"SELECT id, data FROM records WHERE id {IN_LIST}"
     return {record: _decode(data) for record, data in sql.execute(query, (id_list(ids),))}
+
+
+def carried_by(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Carried]:
+    """Return the keys and marks of those of the records that carry any."""
+    query = f"SELECT id, json_extract(data, '$.carried') FROM records WHERE id {IN_LIST}"
+    rows = sql.execute(query, (id_list(ids),))
+    return {record: msgspec.json.decode(data, type=Carried) for record, data in rows if data}
+
+
+def cited_extras(record: Record) -> dict[str, Any]:
+    """Return the only unknown fields that go to another catalog, since the rest may be private.
+
+    They are the kind of a thesis or a report, and an "in press" that stands for its year.
+    """
+    kinds = cited_fields.GENRE if record.type in ("thesis", "report") else ()
+    names = (*kinds, *cited_fields.unpublished_statuses(record.extra, cited_fields.YEAR))
+    return {name: record.extra[name] for name in names if name in record.extra}
 
 
 def earlier_versions(writer: Writer, record: int) -> dict[int, Record]:

@@ -18,6 +18,13 @@ def reference_list(sql: sqlite3.Connection, paper: int) -> list[CitedWork]:
     )
     records = (msgspec.json.decode(data, type=Record) for (data,) in sql.execute(query, (paper,)))
     lists = [_shown_references(record) for record in records]
+    attached = (
+        "SELECT cited FROM records JOIN _attachments ON record_id = id"
+        " WHERE paper_id = ? AND cited IS NOT NULL ORDER BY id"
+    )
+    for (listed,) in sql.execute(attached, (paper,)):
+        printed = (each for each in msgspec.json.decode(listed, type=list[Reference]) if each.text)
+        lists.append(_shown_references(Record(references=list(printed))))
     works = max(lists, key=lambda each: (any(one.text for one in each), len(each)), default=[])
     cited = _cited_papers(sql, paper) if works else {}
     found = []

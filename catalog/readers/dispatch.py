@@ -62,6 +62,8 @@ def read(input: Input, format: str, columns: Mapping[str, str]) -> Iterator[Reco
 
     `columns` maps the names of columns, or of the keys of plain JSON objects, to fields.
     """
+    if format == "catalog":
+        raise InputError("another catalog, which only 'catalog ingest' reads")
     chosen = FORMATS[format_named(format)]
     if chosen.family == "json":
         from catalog.readers.json.shapes import read

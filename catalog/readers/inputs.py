@@ -17,6 +17,7 @@ from catalog.errors import InputError
 from catalog.model import Problem
 from catalog.paths import expanded, is_dated_copy
 from catalog.readers import unpacking
+from catalog.readers.database_copy import MAGIC, DatabaseCopy
 from catalog.readers.decoding import decode
 
 #: The number of characters that detection sees: room for a long licence comment above the first
@@ -26,6 +27,7 @@ _BLOCK = 1 << 20
 _MAX_BUFFERED = 16 * _BLOCK
 #: Members which show that a .zip is an office document, and so one file.
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"}
+_ZOTERO = "zotero.sqlite"
 _TOOL_FOLDERS = {"__MACOSX", "__pycache__", "node_modules"}
 
 
@@ -47,6 +49,10 @@ class Input:
     path: Path | None = None
     #: Whether the user says that it holds papers, so that a reader need not check for its format.
     trusted: bool = False
+    #: Whether the PDFs that it names are to be looked for on this disk.
+    attachments: bool = True
+    #: For a SQLite file, once it is `buffered`, the copy that is read in its place.
+    database: DatabaseCopy | None = None
     #: Doubts about the encoding, found while it was read.
     warnings: set[str] = field(default_factory=set, compare=False, repr=False)
 
@@ -55,6 +61,17 @@ class Input:
         cls, name: str, data: bytes, location: str | None = None, partial: bool = False
     ) -> "Input":
         return cls(name, location, lambda: io.BytesIO(data), len(data), partial=partial)
+
+    @classmethod
+    def of_file(cls, path: Path, in_folder: bool = False) -> "Input":
+        """Return a file as it is, with no unpacking."""
+        real = path.resolve()
+        name, location, opener = (
+            _printable(path.name),
+            _printable(str(real)),
+            partial(_open_file, real),
+        )
+        return cls(name, location, opener, real.stat().st_size, in_folder, path=real)
 
     def start(self, size: int) -> bytes:
         with self.open() as stream:
@@ -103,13 +120,20 @@ class Input:
         return "".join(pieces)
 
     def buffered(self) -> "Input":
-        """Keep a small packed input in memory, so that it is unpacked only once."""
+        """Hold a database as a copy, and a small packed input in memory to unpack it only once."""
+        may_be_library = not self.in_folder or self.name == _ZOTERO
+        if may_be_library and not self.database and self.start(len(MAGIC)) == MAGIC:
+            copy = DatabaseCopy(self.open, self.path)
+            return replace(self, open=copy.open, database=copy)
         if self.path or len(data := self.start(_MAX_BUFFERED + 1)) > _MAX_BUFFERED:
             return self
         return replace(self, open=partial(io.BytesIO, data), size=len(data))
 
     def as_trusted(self) -> "Input":
         return replace(self, trusted=True)
+
+    def without_attachments(self) -> "Input":
+        return replace(self, attachments=False)
 
     def sha256(self) -> str:
         digest = hashlib.sha256()
@@ -155,14 +179,12 @@ def _standard_input() -> Iterator[Input | Problem]:
 
 
 def _at_path(path: Path, in_folder: bool, visited: set[Path]) -> Iterator[Input | Problem]:
-    size = path.stat().st_size
+    path.stat()  # This raises if it is missing.
     name = _printable(path.name)
     if path.is_dir():
         yield from _in_folder(path, in_folder, visited)
     elif path.is_file():
-        real = path.resolve()
-        opener = partial(_open_file, real)
-        yield from _unpack(Input(name, _printable(str(real)), opener, size, in_folder, path=real))
+        yield from _unpack(Input.of_file(path, in_folder))
     elif in_folder:
         yield Problem("skipped", "", "not a regular file", name)
     else:  # A pipe, as from the shell's <(...).
@@ -181,7 +203,8 @@ def _in_folder(folder: Path, nested: bool, visited: set[Path]) -> Iterator[Input
     if (real := folder.resolve()) in visited:  # A link that leads back up.
         return
     visited.add(real)
-    children = sorted(folder.iterdir())
+    # Zotero's database says which of the folder's other files matter.
+    children = [folder / _ZOTERO] if (folder / _ZOTERO).is_file() else sorted(folder.iterdir())
     if not children and not nested:
         raise InputError("the folder is empty")
     for child in children:

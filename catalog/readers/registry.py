@@ -54,6 +54,7 @@ FORMATS = {
     "list": Format("prose.plain_list", "plain lists of abstracts", "fallback", venue_in_name=True),
     "xlsx": Format("tables.workbook", "Excel and OpenDocument workbooks", "binary"),
     "pdf": Format("pdf.document", "PDF", "binary"),
+    "zotero": Format("libraries.zotero", "a Zotero library", "binary"),
 }
 #: Other names that `--format` takes.
 _SYNONYMS = {

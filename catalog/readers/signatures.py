@@ -1,9 +1,12 @@
 """Tells binary formats apart, and recognises files that are plainly not paper data."""
 
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import PurePath
 
 from catalog.errors import InputError, NotPaperDataError
+from catalog.readers.database_copy import MAGIC, DatabaseCopy
 from catalog.readers.decoding import wide_encoding
 from catalog.readers.inputs import Input
 
@@ -16,6 +19,10 @@ _MAGIC = {
     rb"PAR1\x15": "a Parquet file; export it as JSON Lines or CSV",
     rb"\{\\rtf": "an RTF document; save it as plain text",
     rb"%!PS": "a PostScript file",
+}
+_LIBRARY_TABLES = {
+    "zotero": {"items", "itemData", "itemDataValues"},
+    "catalog": {"papers", "records", "alembic_version"},
 }
 _PDF = re.compile(rb"(?:\A|[\r\n\xbf ])%PDF-\d\.\d[\r\n %]")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -51,7 +58,7 @@ _EXPECTED = {
 
 
 def binary_format(input: Input) -> str | None:
-    """Return "pdf" or "xlsx", or None for text. Any other content is refused."""
+    """Return a binary input's format, or None for text. Any other content is refused."""
     if input.in_folder and input.name.startswith((".", "~$")):
         raise NotPaperDataError("a hidden file")
     start = input.start(4096)
@@ -59,6 +66,8 @@ def binary_format(input: Input) -> str | None:
         return "pdf"
     if start.startswith((b"PK\x03\x04", _OLD_OFFICE)):
         return "xlsx"
+    if start.startswith(MAGIC) and (database := input.buffered().database):
+        return _library_format(database)
     for magic, what in _MAGIC.items():
         if re.match(magic, start, re.DOTALL):
             raise NotPaperDataError(what)
@@ -66,6 +75,18 @@ def binary_format(input: Input) -> str | None:
     if len(_CONTROL.findall(text)) > max(1, len(text) * _MAX_CONTROL_SHARE):
         raise NotPaperDataError("binary data of no known format")
     return None
+
+
+def _library_format(database: DatabaseCopy) -> str:
+    try:
+        with closing(database.connect()) as sql:
+            tables = {name for (name,) in sql.execute("SELECT name FROM sqlite_master")}
+    except sqlite3.Error as error:
+        raise InputError(f"a damaged SQLite database: {error}") from None
+    for format, signs in _LIBRARY_TABLES.items():
+        if tables >= signs:
+            return format
+    raise NotPaperDataError("a SQLite database that is neither Zotero's nor a catalog")
 
 
 def refuse_other_text(input: Input, head: str) -> None:

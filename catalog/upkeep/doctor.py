@@ -13,7 +13,7 @@ from catalog.db.tables import metadata
 from catalog.db.writer import Writer
 from catalog.errors import DatabaseError
 from catalog.history.outside_edits import import_outside_edits
-from catalog.papers import full_text, records
+from catalog.papers import attachments, full_text, records
 from catalog.papers.assembly import Assembly
 from catalog.papers.grouping import regroup
 from catalog.papers.lookup import all_paper_ids
@@ -34,7 +34,12 @@ def doctor(db: Database, *, fix: bool) -> Diagnosis:
         faults = _Checks(writer).run(import_edits=fix)
         findings = [Finding(problem, can, can and fix) for problem, can in faults]
         findings += [Finding(problem, False, False) for problem in _fragile_references(writer.sql)]
-        return Diagnosis(findings, pending.counts(writer.sql) if all(c for _, c in faults) else {})
+        return Diagnosis(findings, _pending_work(writer.sql) if all(c for _, c in faults) else {})
+
+
+def _pending_work(sql: sqlite3.Connection) -> dict[str, int]:
+    unread = len(attachments.unread(sql))
+    return pending.counts(sql) | ({"attachments": unread} if unread else {})
 
 
 def repair_before_write(writer: Writer) -> None:

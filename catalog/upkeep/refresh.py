@@ -1,5 +1,7 @@
 """Deriving every paper again from its records, by today's rules."""
 
+import logging
+
 from catalog.db import pending
 from catalog.db.database import Database
 from catalog.ingest.intake import Intake
@@ -30,5 +32,6 @@ def refresh(db: Database, progress: Progress) -> int:
         for batch in in_slices(ids):
             marks.apply_marks(writer, batch)
         pending.add(writer, "similar", ids)
-    finish_pending(db, progress)
+    for problem in finish_pending(db, progress):
+        logging.getLogger("catalog").warning("%s", problem)
     return len(ids)

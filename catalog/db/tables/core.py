@@ -317,7 +317,7 @@ paper_keys = Table(
 
 # What a person did to a paper, laid over what its records say. The latest mark wins.
 #   "field"           `name` is a column of `papers`, and `value` its value
-#   "tag", "untag"    `tag_id`
+#   "tag", "untag"    `tag_id`; `name` is "library" on a tag that its anchor brought from one
 #   "url", "unurl"    `name` is the kind of link, and `value` the URL
 #   "link", "unlink"  `name` is the kind of link, and `value` the other paper's key
 #   "screened"        `name` is a query that offered it as likeliest, and `value` how many waited
@@ -352,6 +352,21 @@ pages = Table(
     Column("number", Integer, nullable=False),
     Column("text", Text, nullable=False),
     sqlite_autoincrement=True,
+)
+
+# The PDFs that a record names. Only the first is read, into `pages` and `cited`.
+attachments = Table(
+    "_attachments",
+    metadata,
+    child_of("records", "record_id", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("path", Text, nullable=False),
+    # JSON: its references. NULL until it has been read.
+    Column("cited", Text),
+    Index(
+        "ix_attachments_unread", "record_id", sqlite_where=text("position = 0 AND cited IS NULL")
+    ),
+    sqlite_with_rowid=False,
 )
 
 # Work that a paper still needs: its "similar" papers, "mentions", "gist" or suggested "titles", or

@@ -13,6 +13,8 @@ from catalog.readers.bibtex.syntax import Definitions, Entry, entries
 from catalog.readers.columns import format_plan
 from catalog.readers.fields import apply_plan, csl_type, make_record
 from catalog.readers.inputs import Input
+from catalog.readers.libraries import zotero_exports
+from catalog.readers.libraries.attachments import AttachedFiles, pdfs_in_file_field
 from catalog.readers.remarks import facts_in_note
 from catalog.text.bib_fields import field_role, journal_commands, lone_command
 from catalog.text.macros import commands_defined, commands_used, expand_commands, own_commands
@@ -70,6 +72,8 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     commands = _Commands(input)
     volume: dict[str, str] = {}
     found = False
+    files, is_zoteros = AttachedFiles(input), zotero_exports.is_zotero_bib(input.head())
+    has_own_tags = False
     for entry in entries(input.chunks(), defined):
         found = True
         while defined.preambles:
@@ -85,7 +89,16 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
                 fields = volume | fields
             record = _record(entry, fields, commands.available(entry, fields))
             yield from (Problem("warning", record.place, text) for text in entry.warnings)
+            record.attachments = files.find(
+                pdfs_in_file_field(fields.get("file", "")), record.place
+            )
+            if is_zoteros:
+                zotero_exports.add_entry_marks(record, [*entry.fields.items(), *entry.repeated])
+                has_own_tags |= bool(record.carried and record.carried.tags)
             yield record
+    yield from files.warnings()
+    if has_own_tags:
+        yield Problem("warning", "", zotero_exports.TAGS_WARNING)
     if not found and not sniff(input.head()):
         raise InputError("no BibTeX entry found; one starts like @article{key,")
 

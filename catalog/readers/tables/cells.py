@@ -15,6 +15,9 @@ from catalog.readers.columns import (
     plan_columns,
     sure_fields,
 )
+from catalog.readers.inputs import Input
+from catalog.readers.libraries import zotero_exports
+from catalog.readers.libraries.attachments import AttachedFiles
 from catalog.readers.rows import row_to_record
 
 #: A row's place, and its cells.
@@ -50,7 +53,7 @@ def header_score(cells: Sequence[str], columns: Mapping[str, str]) -> int:
 
 
 def read_table(
-    rows: Iterable[Row | Problem], columns: Mapping[str, str], in_folder: bool
+    rows: Iterable[Row | Problem], columns: Mapping[str, str], input: Input
 ) -> Iterator[Record | Problem]:
     """Yield the records below the header. Raise NotPaperDataError if no header names papers."""
     rows = iter(rows)
@@ -58,9 +61,9 @@ def read_table(
     scores = [0 if isinstance(row, Problem) else header_score(row[1], columns) for row in top]
     header = top[scores.index(max(scores))] if any(scores) else None
     if header is None or isinstance(header, Problem):
-        raise NotPaperDataError(_NO_HEADER_IN_FOLDER) if in_folder else _no_header(top)
-    table = _Table(header, columns)
-    if not is_about_papers(table.plan, table.names, in_folder and not columns):
+        raise NotPaperDataError(_NO_HEADER_IN_FOLDER) if input.in_folder else _no_header(top)
+    table = _Table(header, columns, files := AttachedFiles(input))
+    if not is_about_papers(table.plan, table.names, input.in_folder and not columns):
         raise NotPaperDataError("a table with titles but little else about papers")
     yield from table.missing_columns(header[0], columns)
     for row in chain(top[top.index(header) + 1 :], rows):
@@ -68,6 +71,7 @@ def read_table(
             yield row
         else:
             yield from table.read(*row)
+    yield from files.warnings()
 
 
 def _no_header(top: list[Row | Problem]) -> NotPaperDataError:
@@ -82,7 +86,7 @@ def _no_header(top: list[Row | Problem]) -> NotPaperDataError:
 
 
 class _Table:
-    def __init__(self, header: Row, columns: Mapping[str, str]) -> None:
+    def __init__(self, header: Row, columns: Mapping[str, str], files: AttachedFiles) -> None:
         place, cells = header
         if len(cells) > MAX_COLUMNS:
             raise InputError(f"{place}: more than the limit of {MAX_COLUMNS:,} columns")
@@ -92,6 +96,7 @@ class _Table:
         self._year = next((name for name, field in self.plan if field == "year"), None)
         self._date = next((name for name, field in self.plan if field == "date"), None)
         self._warned: set[str] = set()
+        self._files, self._is_zoteros = files, zotero_exports.is_zotero_table(self.names)
 
     def missing_columns(self, place: str, columns: Mapping[str, str]) -> Iterator[Problem]:
         present = set(map(normalize_label, self.names))
@@ -116,7 +121,11 @@ class _Table:
         elif len(self.names) > 1 and _is_footer(filled):
             yield Problem("skipped", place, f"a note or total, not a paper: {filled[0][:40]!r}")
         else:
-            record = row_to_record(dict(zip(self.names, cells, strict=False)), self.plan, place)
+            row = dict(zip(self.names, cells, strict=False))
+            record = row_to_record(row, self.plan, place)
+            if self._is_zoteros:
+                paths = zotero_exports.add_row_marks(record, row)
+                record.attachments = self._files.find(paths, place)
             yield from self._surplus(record, cells[len(self.names) :])
             yield from self._doubts_about_dates(record)
             yield record

@@ -58,7 +58,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     separator = max(_SEPARATORS, key=score)
     if score(separator) == (1, 1):  # In a single column, a comma is part of the title.
         separator = "\t"
-    return read_table(_rows(input.lines(), separator), columns, input.in_folder)
+    return read_table(_rows(input.lines(), separator), columns, input)
 
 
 def _top(head: str, separator: str) -> list[list[str]]:

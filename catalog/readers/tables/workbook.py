@@ -28,13 +28,13 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     _check(data)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        yield from _sheets(workbook, columns, input.in_folder)
+        yield from _sheets(workbook, columns, input)
     except CalamineError as error:
         raise InputError(f"the workbook is damaged or has a password ({error})") from None
 
 
 def _sheets(
-    workbook: CalamineWorkbook, columns: Mapping[str, str], in_folder: bool
+    workbook: CalamineWorkbook, columns: Mapping[str, str], input: Input
 ) -> Iterator[Record | Problem]:
     names = workbook.sheet_names
     refusals: dict[str, NotPaperDataError] = {}
@@ -45,7 +45,7 @@ def _sheets(
             continue
         try:
             rows = _rows(sheet, f"sheet {name}, " if len(names) > 1 else "")
-            yield from read_table(rows, columns, in_folder)
+            yield from read_table(rows, columns, input)
             read_any = True
         except NotPaperDataError as error:
             refusals[name] = error

@@ -1,0 +1,1 @@
+"""Reference managers' libraries, and what their exports hold besides citations."""

@@ -1,0 +1,207 @@
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+from catalog import Catalog
+from tests.samples import KITES, MOSS, PEBBLES, invented, lines, shell
+
+KEY, MOSS_KEY, KITES_KEY = "quillon2021tidal", "rottgar2020moss", "vabeno2019counting"
+PREPRINT = PEBBLES | {"venue": "arXiv", "year": 2020}
+
+
+@pytest.fixture
+def theirs(tmp_path):
+    with Catalog(tmp_path / "theirs.db") as opened:
+        yield opened
+
+
+def fill(catalog, *papers):
+    source = catalog.path.with_suffix(".jsonl")
+    source.write_text(lines(*papers))
+    catalog.ingest(source, quick=True)
+
+
+def take(catalog, other):
+    receipt = catalog.ingest(other.path, quick=True)
+    assert receipt.ok, receipt.problems
+    return [problem.message for problem in receipt.problems]
+
+
+def trade(one, other):
+    return take(one, other) + take(other, one)
+
+
+def contents(catalog):
+    """What two catalogs with the same papers agree on."""
+    return sorted(
+        (
+            *(str(value) for value in (p.title, p.authors, p.year, p.venue, p.abstract, p.status)),
+            sorted(p.notes),
+            sorted(tag.name for tag in p.tags if tag.origin == "user"),
+            sorted(link.label or link.target for link in p.own_links),
+        )
+        for p in catalog.search(limit=None)
+    )
+
+
+def test_a_trade_leaves_both_with_all_papers_and_marks(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    fill(theirs, PREPRINT, KITES)
+    catalog.note(KEY, "Mine")
+    catalog.link_add(KEY, MOSS_KEY)
+    theirs.note("quillon", "Theirs")
+    theirs.tag_add("birds", KITES_KEY)
+    theirs.set_status("read", KITES_KEY)
+    assert trade(catalog, theirs) == []
+    assert contents(catalog) == contents(theirs)
+    assert (catalog.search().total, catalog.get(KEY).notes) == (3, ["Mine", "Theirs"])
+    assert catalog.search("tag:birds status:read")[0].key == KITES_KEY
+
+
+def test_trading_again_and_again_adds_nothing(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    fill(theirs, PREPRINT, KITES)
+    sizes = []
+    for _ in range(4):
+        trade(catalog, theirs)
+        sizes.append([each.sql("SELECT count(*) FROM records") for each in (catalog, theirs)])
+    assert sizes[1] == sizes[3]
+
+
+def test_the_other_file_is_read_with_its_log_and_never_changed(catalog, theirs, tmp_path):
+    fill(theirs, PEBBLES)
+    theirs.note(KEY, "Still in the log")
+    copy = tmp_path / "sent"
+    copy.mkdir()
+    for name in ("theirs.db", "theirs.db-wal"):
+        shutil.copy(tmp_path / name, copy)
+    before = {path: path.read_bytes() for path in copy.iterdir()}
+    catalog.ingest(copy / "theirs.db")
+    assert catalog.get(KEY).notes == ["Still in the log"]
+    assert {path: path.read_bytes() for path in copy.iterdir()} == before
+
+
+def test_a_catalog_of_an_earlier_release_is_read_and_not_upgraded(catalog, theirs):
+    fill(theirs, PEBBLES, MOSS)
+    theirs.tag_add("thesis", KEY)
+    theirs.db_downgrade("0003")
+    theirs.close()
+    before = theirs.path.read_bytes()
+    assert take(catalog, theirs) == []
+    assert (catalog.search("tag:thesis")[0].key, theirs.path.read_bytes()) == (KEY, before)
+
+
+def test_a_catalog_of_a_newer_release_is_refused(catalog, theirs):
+    fill(theirs, PEBBLES)
+    theirs.close()
+    shell(theirs.path, "UPDATE alembic_version SET version_num = '9999'")
+    (problem,) = catalog.ingest(theirs.path).problems
+    assert (problem.severity, problem.source) == ("rejected", "theirs.db")
+    assert "newer release" in problem.message
+
+
+def test_a_catalog_is_not_taken_from_a_folder_or_into_itself(catalog, theirs, tmp_path):
+    fill(catalog, PEBBLES)
+    fill(theirs, KITES)
+    Path(tmp_path / "theirs.jsonl").unlink()
+    assert catalog.ingest(tmp_path).papers == 1
+    (problem,) = catalog.ingest(catalog.path).problems
+    assert (problem.severity, problem.message) == ("rejected", "the catalog that is being added to")
+
+
+def test_their_correction_is_taken_where_there_is_none(catalog, theirs):
+    for each in (catalog, theirs):
+        fill(each, PEBBLES)
+    theirs.edit(KEY, title="Shingle in Motion", year=2022, authors="Ada Loon")
+    assert take(catalog, theirs) == []
+    assert contents(catalog) == contents(theirs)
+
+
+def test_conflicts_are_reported_and_each_keeps_their_own(catalog, theirs):
+    for each, status, year in ((catalog, "read", 2022), (theirs, "excluded", 2023)):
+        fill(each, PEBBLES)
+        each.set_status(status, KEY)
+        each.edit(KEY, year=year)
+    assert take(catalog, theirs) == [
+        f'{KEY}: the file gives the status as "excluded". Yours stays: "read".',
+        f'{KEY}: the file gives the year as "2023". Yours stays: "2022".',
+    ]
+    assert [(paper.status, paper.year) for paper in catalog.search()] == [("read", 2022)]
+
+
+def test_a_merge_by_hand_is_repeated(catalog, theirs):
+    for each in (catalog, theirs):
+        fill(each, PEBBLES | {"doi": "10.5555/a"}, MOSS | {"doi": "10.5555/b"}, KITES)
+    theirs.merge([KEY, MOSS_KEY])
+    assert trade(catalog, theirs) == []
+    assert contents(catalog) == contents(theirs)
+    assert catalog.get(MOSS_KEY).key == catalog.get(KEY).key
+
+
+def test_a_split_is_repeated(catalog, theirs):
+    for each in (catalog, theirs):
+        fill(each, PEBBLES, PREPRINT)
+    theirs.split(KEY)
+    assert trade(catalog, theirs) == []
+    assert contents(catalog) == contents(theirs)
+    assert sorted(paper.year for paper in catalog.search()) == [2020, 2021]
+
+
+def test_a_merge_and_a_split_of_the_same_pair_are_reported_on_both_sides(catalog, theirs):
+    for each in (catalog, theirs):
+        fill(each, PEBBLES, MOSS)
+    catalog.merge([KEY, MOSS_KEY])
+    theirs.split([KEY, MOSS_KEY])
+    before = contents(catalog), contents(theirs)
+    assert "as one paper, and you keep them apart" in take(theirs, catalog)[0]
+    assert "as two papers, which you merged" in take(catalog, theirs)[0]
+    assert (contents(catalog), contents(theirs)) == before
+
+
+def test_one_key_for_two_works_keeps_them_two(catalog, theirs):
+    fill(catalog, PEBBLES)
+    fill(theirs, PEBBLES | {"title": "Tidal Power in Estuaries", "abstract": None})
+    theirs.note(KEY, "On power")
+    trade(catalog, theirs)
+    assert contents(catalog) == contents(theirs)
+    assert (catalog.get(KEY).notes, theirs.get(KEY).notes) == ([], ["On power"])
+
+
+def test_a_removed_paper_stays_out_and_undo_takes_the_rest_back(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    catalog.remove(MOSS_KEY)
+    before = contents(catalog)
+    fill(theirs, PEBBLES, MOSS, KITES)
+    theirs.note([KEY, KITES_KEY], "Theirs")
+    theirs.edit(KEY, year=2022)
+    receipt = catalog.ingest(theirs.path)
+    assert (receipt.removed, receipt.papers) == (1, 2)
+    catalog.undo()
+    assert contents(catalog) == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_colleagues_who_work_on_different_papers_end_with_the_same(catalog, theirs, seed):
+    rng, papers = random.Random(seed), invented(24, seed)
+    fill(catalog, *papers[:16])
+    fill(theirs, *papers[8:])
+    rng.shuffle(papers)
+    for turn in range(3):
+        for number, each in enumerate((catalog, theirs)):
+            titles = {paper["title"] for paper in papers[2 * turn + number :: 6]}
+            keys = [paper.key for paper in each.search(limit=None) if paper.title in titles]
+            for key in keys:
+                each.note(key, f"Note {rng.random()}")
+                each.tag_add(rng.choice("abc"), key)
+            if keys:
+                each.edit(keys[0], title=f"Retitled in turn {turn} by {number}")
+                each.set_status("read", keys[0])
+            if len(keys) > 2:
+                each.merge(keys[1:3])
+        assert trade(catalog, theirs) == []
+        # Where a merged paper's records differ, each side prefers its own source's values.
+        mine, others = (sorted(row[5:] for row in contents(each)) for each in (catalog, theirs))
+        assert mine == others
+        assert len(mine) < 24
