@@ -11,13 +11,12 @@ from benchmarks.measuring import catalog
 from tests.zotero import Zotero
 
 ITEMS, TARGET_SECONDS = 10_000, 15
-_VENUES = ("aaai2022", "aaai2023", "aaai2024", "cvpr2023", "eccv2022", "iccv2023")
 
 
 def papers() -> list[dict[str, object]]:
     found = []
-    for name in _VENUES:
-        listed = json.loads(gzip.decompress((SHARED / "corpus" / f"{name}.json.gz").read_bytes()))
+    for file in sorted((SHARED / "corpus").glob("*202?.json.gz")):
+        name, listed = file.name.partition(".")[0], json.loads(gzip.decompress(file.read_bytes()))
         found += [
             {
                 "title": row["title"],
@@ -29,7 +28,7 @@ def papers() -> list[dict[str, object]]:
                 "year": name[-4:],
             }
             for row in listed
-            if row.get("abstract")
+            if row.get("abstract") and row.get("author")
         ]
     assert len(found) >= ITEMS
     return found[:ITEMS]
