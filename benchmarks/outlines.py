@@ -10,8 +10,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from benchmarks import ranking
 from benchmarks.common import SHARED, scratch, table
 from catalog import Catalog
-from catalog.ingest import workers
 from catalog.papers import drafting
+from catalog.workers import processes
 
 _SCORER = RougeScorer(["rouge1"], use_stemmer=True)
 _FACETS = {"background": "problem", "method": "method", "result": "result"}
@@ -106,7 +106,7 @@ def cost():
         spent.append(time.process_time() - start)
         return outlines
 
-    drafting.outline_all, workers.MOST_WORKERS = timed, 0
+    drafting.outline_all, processes.MOST_WORKERS = timed, 0
     start = time.process_time()
     with Catalog(f"{scratch().name}/cost.db") as catalog:
         count = catalog.ingest(sorted((SHARED / "corpus").iterdir())[::4], quick=True).read

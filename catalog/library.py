@@ -122,6 +122,8 @@ class Catalog:
         starter: bool = False,
         force: bool = False,
         attachments: bool | None = None,
+        only: str | None = None,
+        cluster: str | None = None,
         progress: Progress = no_progress,
     ) -> Receipt:
         """Load files and folders; "-" is standard input. Bad input is in the receipt, not raised.
@@ -130,13 +132,25 @@ class Catalog:
         `mentions` links, and the text of attached PDFs, to `refresh`. `force` reads unchanged files
         again, and loads those that look misread. With `attachments=False`, the PDFs that a library
         or a bibliography names are not looked for, then or in later ingests of it.
+
+        `only` is a query that a record must match, and `cluster` a Dask scheduler's address.
         """
         from catalog.ingest.pipeline import IngestRequest, ingest_paths
 
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         listed = [path if isinstance(path, str) else Path(path) for path in given]
         request = IngestRequest(
-            venue, year, _listed(tags), format, columns or {}, quick, dry_run, force, attachments
+            venue,
+            year,
+            _listed(tags),
+            format,
+            columns or {},
+            quick,
+            dry_run,
+            force,
+            attachments,
+            only,
+            cluster,
         )
         return ingest_paths(self._db, listed, request, progress, starter=starter)
 
@@ -469,6 +483,7 @@ class Catalog:
         query_prefix: str | None = None,
         passage_prefix: str | None = None,
         threads: int | None = None,
+        cluster: str | None = None,
         progress: Progress = no_progress,
     ) -> Embedded:
         """Give a vector to each match that is new or changed. This needs the `semantic` extra.
@@ -490,6 +505,7 @@ class Catalog:
             query_prefix=query_prefix,
             passage_prefix=passage_prefix,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
 
@@ -870,11 +886,11 @@ class Catalog:
 
     # Keeping the file sound and current
 
-    def refresh(self, *, progress: Progress = no_progress) -> int:
+    def refresh(self, *, cluster: str | None = None, progress: Progress = no_progress) -> int:
         """Derive text, tags and links again, keeping all marks. Returns the number of papers."""
         from catalog.upkeep.refresh import refresh
 
-        return refresh(self._db, progress)
+        return refresh(self._db, cluster, progress)
 
     def doctor(self, *, fix: bool = False) -> Diagnosis:
         """Check the file, and with `fix` mend it."""

@@ -48,6 +48,8 @@ class Receipt(Struct, Displayable):
     untitled: list[Untitled] = []
     problems: list[Problem] = []
     dry_run: bool = False
+    #: Left out by `only`, and not counted as read.
+    unmatched: int = 0
 
     @property
     def ok(self) -> bool:
@@ -79,6 +81,8 @@ class Source(Struct, frozen=True):
     papers: int
     added: str
     updated: str | None
+    #: Whether only its first records are in, since its ingest is running or was stopped.
+    is_partial: bool = False
 
 
 # Searching

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from catalog import Catalog, Interrupted
-from catalog.cli.options import Db, DryRun, JsonReceipt, Quick, Tags, opened, pairs
+from catalog.cli.options import Cluster, Db, DryRun, JsonReceipt, Quick, Tags, opened, pairs
 from catalog.cli.output import echo, plural, print_json, progress_bar, style, warn, wrap
 from catalog.cli.stopping import INTERRUPTED, stopping_promptly
 from catalog.deciding.review import Question, questions_in
@@ -46,6 +46,10 @@ def ingest(
         bool,
         typer.Option("--force", help="Read unchanged files again, and load what looks misread."),
     ] = False,
+    only: Annotated[
+        str | None, typer.Option(metavar="QUERY", help="Keep only the records that match.")
+    ] = None,
+    cluster: Cluster = None,
     attachments: Annotated[
         bool | None,
         typer.Option(
@@ -73,6 +77,8 @@ def ingest(
         starter=starter,
         force=force,
         attachments=attachments,
+        only=only,
+        cluster=cluster,
     )
     load_and_report(load, db, as_json, "file")
 
@@ -128,6 +134,7 @@ def _summary(receipt: "Receipt", noun: str, to_settle: str) -> list[str]:
     others = {
         f"{receipt.rejected:,} rejected": receipt.rejected,
         f"{receipt.skipped:,} skipped (--json says why)": receipt.skipped,
+        f"{receipt.unmatched:,} that --only does not match": receipt.unmatched,
         f"{receipt.vanished:,} gone from their file": receipt.vanished,
         f"{receipt.removed:,} of papers that you removed": receipt.removed,
         f"{plural(receipt.failed_files, noun)} not loaded": receipt.failed_files,

@@ -21,7 +21,17 @@ def sources(format: TableOrJson = "table", db: Db = None) -> None:
     if format == "json":
         print_json(found)
     else:
-        rows = ((s.id, s.name, s.format, s.records, s.papers, s.added[:10]) for s in found)
+        rows = (
+            (
+                s.id,
+                s.name + " (partly in)" * s.is_partial,
+                s.format,
+                s.records,
+                s.papers,
+                s.added[:10],
+            )
+            for s in found
+        )
         print_table(("No.", "Source", "Format", "Records", "Papers", "Added"), rows)
 
 

@@ -37,6 +37,10 @@ Tags = Annotated[
 Quick = Annotated[
     bool, typer.Option("--quick", help="Leave similar and mentions links to refresh.")
 ]
+Cluster = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers help."),
+]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show the receipt, and write nothing.")]
 JsonReceipt = Annotated[bool, typer.Option("--json", help="Print the receipt as JSON.")]
 Columns = Annotated[

@@ -7,7 +7,7 @@ import typer
 
 from catalog import Part, UsageError
 from catalog.cli.listing import Format, ListFormat, print_papers
-from catalog.cli.options import Db, opened, read_keys
+from catalog.cli.options import Cluster, Db, opened, read_keys
 from catalog.cli.output import echo, plural, progress_bar, style, warn, wrap
 from catalog.cli.queries import QueryCommand, joined
 
@@ -115,6 +115,7 @@ def embed(
         int | None,
         typer.Option("--threads", min=1, metavar="N", help="Default: one for each core."),
     ] = None,
+    cluster: Cluster = None,
     drop: Annotated[
         bool, typer.Option("--drop", help="Delete all vectors, and rank by words alone again.")
     ] = False,
@@ -139,6 +140,7 @@ def embed(
                     query_prefix=query_prefix,
                     passage_prefix=passage_prefix,
                     threads=threads,
+                    cluster=cluster,
                     progress=progress,
                 )
         except KeyboardInterrupt:

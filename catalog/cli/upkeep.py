@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from catalog.cli.options import Db, TableOrJson, Yes, confirm, opened
+from catalog.cli.options import Cluster, Db, TableOrJson, Yes, confirm, opened
 from catalog.cli.output import echo, plural, print_json, progress_bar, wrap
 from catalog.cli.stopping import stopping_promptly
 
@@ -28,11 +28,11 @@ _PENDING = {
 
 
 @app.command(epilog="Example: catalog refresh")
-def refresh(db: Db = None) -> None:
+def refresh(cluster: Cluster = None, db: Db = None) -> None:
     """Derive text, tags and links again, keeping your marks."""
     kept = "Your papers and marks are kept."
     with stopping_promptly(kept), opened(db) as catalog, progress_bar() as progress:
-        count = catalog.refresh(progress=progress)
+        count = catalog.refresh(cluster=cluster, progress=progress)
     echo(f"Refreshed {plural(count, 'paper')}.")
 
 

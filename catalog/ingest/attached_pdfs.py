@@ -1,8 +1,10 @@
 """Reading the text and the references of attached PDFs, once their papers are in the catalog."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from catalog.db.database import Database
 from catalog.errors import InputError
@@ -12,28 +14,34 @@ from catalog.papers import attachments, matches
 from catalog.papers.assembly import Assembly
 from catalog.papers.drafting import match_keys_of, normalize
 from catalog.readers.inputs import Input
+from catalog.workers.tasks import Pool, in_order
+
+if TYPE_CHECKING:
+    from catalog.readers.pdf.document import ReadPdf
 
 #: This much reading is kept by one commit, and so is what an interruption may cost.
 _SECONDS_A_COMMIT = 2
 
 
-def read_waiting(db: Database, progress: Progress) -> list[Problem]:
+def read_waiting(db: Database, pool: Pool, progress: Progress) -> list[Problem]:
     """Read each PDF that waits, and return warnings of those that have no text to give.
 
-    One that is not on the disk just now goes on waiting.
+    One that cannot be opened just now goes on waiting.
     """
     with db.snapshot() as sql:
         waiting = attachments.unread(sql)
-    problems, done, committed = [], [], time.monotonic()
-    for number, (record, path) in enumerate(waiting):
+    problems: list[Problem] = []
+    done: list[tuple[int, str, Record]] = []
+    committed = time.monotonic()
+    for number, ((record, path), wait) in enumerate(in_order(pool, _tasks(waiting))):
         progress("Reading PDFs", number, len(waiting))
         try:
-            done.append((record, path, _content(Path(path))))
-        except OSError:
-            continue
+            pdf, _ = wait()
         except InputError as error:
-            done.append((record, path, Record()))
+            pdf = Record()
             problems.append(Problem("warning", "", f"attached, but not searchable: {error}", path))
+        # The item says which paper it is. Its PDF may be a supplement, or the whole book.
+        done.append((record, path, Record(full_text=pdf.full_text, references=pdf.references)))
         if time.monotonic() - committed > _SECONDS_A_COMMIT:
             _store(db, done)
             done, committed = [], time.monotonic()
@@ -42,13 +50,12 @@ def read_waiting(db: Database, progress: Progress) -> list[Problem]:
     return problems
 
 
-def _content(path: Path) -> Record:
-    from catalog.readers.pdf import document
+def _tasks(waiting: Sequence[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], "ReadPdf"]]:
+    for record, path in waiting:
+        from catalog.readers.pdf.document import ReadPdf
 
-    read = next(document.read(Input.of_file(path), {}))
-    assert isinstance(read, Record)
-    # The item says which paper it is. Its PDF may be a supplement, or the whole book.
-    return Record(full_text=read.full_text, references=read.references)
+        with suppress(OSError, InputError):
+            yield (record, path), ReadPdf.of(Input.of_file(Path(path)))
 
 
 def _store(db: Database, done: Sequence[tuple[int, str, Record]]) -> None:

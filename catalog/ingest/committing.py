@@ -1,17 +1,23 @@
 """The third stage of an ingest: the transactions in which `loading` stores the inputs.
 
-Each input is committed whole or not at all, and small ones are committed together.
+Each input is committed whole or not at all, and small ones together. Only a huge one is committed
+in parts, and readers are then told that it is partly in.
 """
 
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
 
 from catalog.db.database import Database, NewStep, summarize
 from catalog.db.writer import Writer
 from catalog.errors import InputError
-from catalog.ingest import loading
+from catalog.ingest import loading, sources
 from catalog.ingest.preparing import PreparedInputs
+from catalog.ingest.reading import PendingInput
 from catalog.ingest.tally import Tally
+from catalog.model import Problem
+from catalog.papers import partial_sources
 from catalog.papers.assembly import Assembly
 from catalog.papers.grouping import assign_titles
 from catalog.tags.lookup import checked_tag_name
@@ -40,7 +46,7 @@ class Committer:
     def store(self, inputs: PreparedInputs) -> None:
         while pending := inputs.peek():
             has_news = self._tags or pending.has_moved or pending.is_new_copy
-            if pending.has_records or (pending.is_unchanged and has_news):
+            if pending.has_records or pending.resumed or (pending.is_unchanged and has_news):
                 self._commit_next(inputs)
                 continue
             inputs.take()
@@ -52,26 +58,48 @@ class Committer:
 
     def _commit_next(self, inputs: PreparedInputs) -> None:
         """Load the next input, and in the same transaction the small ones that follow it."""
-        done = []
+        done: list[tuple[PendingInput, loading.Loaded | None]] = []
         try:
-            with self._db.change(self._step, create=True) as writer:
-                assembly = self._assembly_for(writer)
+            with ExitStack() as transaction:
+                self._begin(transaction)
                 deadline = self._deadline()
                 while True:
                     pending, batches = inputs.take()
-                    done.append((pending, loading.load(assembly, pending, batches, self._tags)))
+                    commit = partial(self._commit_part, transaction, pending)
+                    assert self._assembly
+                    loaded = loading.load(self._assembly, pending, batches, self._tags, commit)
+                    done.append((pending, loaded))
                     # One that was read to its end cannot turn out to be bad.
                     following = inputs.peek() if time.monotonic() < deadline else None
                     if not (following and following.has_records and following.read_to_end):
                         break
-                assign_titles(assembly)
-                self._names |= dict.fromkeys(r.input.name for r, loaded in done if loaded)
-                self._step.summary = f"ingest {summarize(list(self._names), 'file')}"
+                self._end([pending for pending, loaded in done if loaded])
         except InputError:
             self._assembly = None
             done = [(pending, None)]
+            with self._db.snapshot() as sql:
+                source = sources.at(sql, pending.input.location)
+                if part := source and partial_sources.of_source(sql, source.id):
+                    kept = f"its first {part.records:,} records are in; 'catalog forget"
+                    pending.problems.append(Problem("warning", "", f"{kept} {part[0]}' drops them"))
         for pending, loaded in done:
             self._tally.add(pending, loaded)
+
+    def _begin(self, transaction: ExitStack) -> Assembly:
+        return self._assembly_for(
+            transaction.enter_context(self._db.change(self._step, create=True))
+        )
+
+    def _end(self, loaded: Sequence[PendingInput]) -> None:
+        assert self._assembly
+        assign_titles(self._assembly)
+        self._names |= dict.fromkeys(pending.input.name for pending in loaded)
+        self._step.summary = f"ingest {summarize(list(self._names), 'file')}"
+
+    def _commit_part(self, transaction: ExitStack, pending: PendingInput) -> Assembly:
+        self._end([pending])
+        transaction.close()
+        return self._begin(transaction)
 
     def _deadline(self) -> float:
         now = time.monotonic()

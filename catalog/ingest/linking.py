@@ -8,6 +8,7 @@ from catalog.papers import marks
 from catalog.papers.lookup import all_paper_ids, count_papers
 from catalog.tags import mentions
 from catalog.tags.mentions import affected_papers, find_mentions
+from catalog.workers.tasks import Pool
 
 _WORK = "mentions"
 #: A transaction links this many papers, in about half a second, so that others can write between.
@@ -16,9 +17,9 @@ _BATCH = 5000
 _READ_ALL_SHARE = 0.2
 
 
-def finish_pending(db: Database, progress: Progress) -> list[Problem]:
+def finish_pending(db: Database, pool: Pool, progress: Progress) -> list[Problem]:
     """Do all the work that `--quick` leaves, and return warnings of PDFs that cannot be read."""
-    problems = attached_pdfs.read_waiting(db, progress)
+    problems = attached_pdfs.read_waiting(db, pool, progress)
     _link(db, progress)
     return problems
 

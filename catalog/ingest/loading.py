@@ -1,28 +1,33 @@
 """Loading one input as a new source, or as an edit of an old one, inside an open transaction."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
 
 from catalog.db.tables import core
+from catalog.errors import InputError
 from catalog.ingest import source_copies, sources, versions
 from catalog.ingest.intake import Intake
 from catalog.ingest.preparing import Batch, unprepared
 from catalog.ingest.reading import Incoming, PendingInput
 from catalog.ingest.source_copies import Copy
 from catalog.ingest.versions import Difference
-from catalog.ingest.workers import Answer
 from catalog.model import Problem
-from catalog.papers import anchors, decisions, keys, marks, records
+from catalog.papers import anchors, decisions, keys, marks, partial_sources, records
 from catalog.papers.assembly import Assembly, in_slices
-from catalog.papers.drafting import Prepared, prepare
+from catalog.papers.drafting import Answer, Prepared, prepare
 from catalog.papers.lookup import keys_of
+from catalog.papers.partial_sources import Partial
 from catalog.papers.records import RecordRow
 from catalog.readers.plausibility import collapse
 from catalog.tags import tag_rows
+
+#: A longer input is committed in parts. One takes a minute or so, which is what a stop may cost.
+RECORDS_A_PART = 100_000
 
 
 @dataclass
@@ -49,13 +54,18 @@ def unchanged_outcome(sql: sqlite3.Connection, pending: PendingInput) -> Loaded:
 
 
 def load(
-    assembly: Assembly, pending: PendingInput, batches: Iterator[Batch], tag_names: Sequence[str]
+    assembly: Assembly,
+    pending: PendingInput,
+    batches: Iterator[Batch],
+    tag_names: Sequence[str],
+    commit: Callable[[], Assembly],
 ) -> Loaded | None:
     """Load an input and tag its papers. Return None if it has none.
 
     Raises InputError if the input turns out to be bad, so that the transaction rolls back.
+    `commit` begins a new one, after each part of a huge input.
     """
-    loader = _Loader(assembly, pending)
+    loader = _Loader(assembly, pending, commit)
     loaded = loader.run(batches)
     if loaded and tag_names:
         entries = loader.input_records()
@@ -67,26 +77,36 @@ def load(
 
 
 class _Loader:
-    def __init__(self, assembly: Assembly, pending: PendingInput) -> None:
-        self._assembly = assembly
+    def __init__(
+        self, assembly: Assembly, pending: PendingInput, commit: Callable[[], Assembly]
+    ) -> None:
+        self._assembly, self._commit = assembly, commit
         self._writer, self._sql = assembly.writer, assembly.sql
         self._pending = pending
         self._intake = Intake(assembly)
         self._loaded = Loaded(0)
         self._dropped: list[RecordRow] = []
         self.decision: int | None = None
+        #: How many of the input's records have been dealt with, and how many of those committed.
+        self._taken = self._committed = 0
+        #: How many of the new records are in papers that are whole.
+        self._finished = 0
 
     def run(self, batches: Iterator[Batch]) -> Loaded | None:
         pending, loaded = self._pending, self._loaded
-        was_unchanged = pending.is_unchanged
+        was_unchanged, was_resumed = pending.is_unchanged, pending.resumed
         # Another process, or an earlier input of this run, may have changed its source meanwhile.
         pending.find_source(self._sql)
         if pending.is_unchanged:
             return self._record_location()
-        if was_unchanged:
+        if was_unchanged or pending.resumed != was_resumed:
             batches = unprepared(pending.read(pending.requested.merged_with(pending.stored)))
         if pending.stored is None:
             self._load_unknown(batches)
+        elif pending.resumed:
+            loaded.source, self._taken = pending.stored.id, pending.resumed.records
+            loaded.unchanged, self._committed = sources.size(self._sql, loaded.source), self._taken
+            self._add_all(batches)
         else:
             diff = versions.difference(self._assembly, pending, pending.stored.id, batches)
             if pending.error or diff.is_empty:
@@ -99,18 +119,40 @@ class _Loader:
                 # The venue and the year were those of the earlier download.
                 requested = pending.requested
                 options = replace(pending.options, venue=requested.venue, year=requested.year)
+                options = replace(options, only=requested.merged_with(None).only)
                 self._load_unknown(unprepared(pending.read(options)))
         if pending.error:
             raise pending.error
         if not (loaded.new or loaded.updated or loaded.unchanged):
             return None
-        loaded.problems += self._intake.finish()
-        loaded.problems += collapse([e.paper_id for e in records.load_rows(self._sql, loaded.new)])
-        self._assembly.tagger.end_of_file()
+        self._finish_papers()
         self._warn_dropped()
         self._save_source()
         loaded.problems[:0] = pending.problems
         return loaded
+
+    def _finish_papers(self) -> None:
+        loaded = self._loaded
+        loaded.problems += self._intake.finish()
+        new = records.load_rows(self._sql, loaded.new[self._finished :])
+        loaded.problems += collapse([entry.paper_id for entry in new])
+        self._finished = len(loaded.new)
+        self._assembly.tagger.end_of_file()
+
+    def _commit_part(self) -> None:
+        """Commit what is loaded so far, noting where an ingest that is stopped can go on."""
+        pending, source = self._pending, self._loaded.source
+        self._finish_papers()
+        options = msgspec.json.encode(pending.options).decode()
+        sources.update(self._writer, source, format=pending.format, options=options)
+        sources.set_partial(
+            self._writer, source, part := Partial(source, pending.sha256, self._taken)
+        )
+        self._assembly = self._commit()
+        self._intake, self._committed = Intake(self._assembly), self._taken
+        if partial_sources.of_source(self._sql, source) != part:
+            pending.error = InputError("another command changed its source meanwhile; try again")
+            raise pending.error
 
     def input_records(self) -> list[RecordRow]:
         """Return the input's records. Call it after `run`."""
@@ -146,8 +188,7 @@ class _Loader:
         usable = [each for each in prepared if isinstance(each, Prepared)]
         can_move = pending.input.location and not pending.input.partial
         if not (moved := can_move and versions.moved_from(self._sql, pending, usable)):
-            self._add(incoming, prepared)
-            return self._add_all(batches)
+            return self._add_all(chain([(incoming, lambda: prepared)], batches))
         options = pending.options
         again = unprepared(pending.read(pending.requested.merged_with(moved)))
         diff = versions.difference(self._assembly, pending, moved.id, again)
@@ -162,7 +203,10 @@ class _Loader:
 
     def _add_all(self, batches: Iterable[Batch]) -> None:
         for incoming, wait in batches:
+            if self._taken - self._committed >= RECORDS_A_PART and self._loaded.source:
+                self._commit_part()
             self._add(incoming, wait() if wait else self._prepare(incoming))
+            self._taken += len(incoming)
 
     def _add(self, incoming: Sequence[Incoming], answer: Answer) -> None:
         usable: list[tuple[Incoming, Prepared]] = []
@@ -273,6 +317,7 @@ class _Loader:
     def _save_source(self) -> None:
         pending, stored = self._pending, self._pending.stored
         source_copies.delete(self._writer, pending.input.location)
+        sources.set_partial(self._writer, self._loaded.source, None)
         sources.update(
             self._writer,
             self._loaded.source,

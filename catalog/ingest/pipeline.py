@@ -1,9 +1,11 @@
 """The pipeline that every input goes through. `ingest` names its stages."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from catalog.bundled import bundled
 from catalog.db.database import Database
@@ -11,15 +13,19 @@ from catalog.errors import UsageError
 from catalog.ingest.committing import Committer
 from catalog.ingest.linking import finish_pending
 from catalog.ingest.preparing import PreparedInputs
-from catalog.ingest.reading import Options, pending_inputs
+from catalog.ingest.reading import Options, PendingInput
 from catalog.ingest.tally import Tally
-from catalog.ingest.workers import Workers
 from catalog.model import Problem, Progress, no_progress
 from catalog.readers import registry
 from catalog.readers.inputs import Input, find_inputs
 from catalog.results import Interrupted, Receipt
 from catalog.tags.lookup import vocabulary_texts
 from catalog.text.venues import canonical_venue
+from catalog.workers.pools import open_pool
+from catalog.workers.tasks import Pool
+
+if TYPE_CHECKING:
+    from catalog.ingest.selection import Selection
 
 _YEARS = range(1000, 2200)
 
@@ -35,16 +41,23 @@ class IngestRequest:
     dry_run: bool = False
     force: bool = False
     attachments: bool | None = None
+    only: str | None = None
+    cluster: str | None = None
 
     def options(self) -> Options:
         if self.year is not None and self.year not in _YEARS:
             raise UsageError(f"{self.year} is not a year. Write it with four digits, as in 2025.")
+        if self.only is not None:
+            from catalog.ingest import selection
+
+            selection.parse(self.only)
         return Options(
             canonical_venue(self.venue) if self.venue and self.venue.strip() else None,
             self.year,
             registry.format_named(self.format) if self.format else None,
             dict(self.columns) or None,
             self.attachments,
+            () if self.only is None else (self.only.strip(),),
         )
 
 
@@ -57,14 +70,19 @@ def ingest(
 ) -> None:
     """Read, prepare, store and link the inputs. The first three overlap, a batch at a time."""
     options, committer = request.options(), Committer(db, request.tags, tally)
-    with closing(Workers(_vocabulary_texts(db))) as workers:
+    vocabularies = _vocabulary_texts(db)
+    with open_pool(request.cluster) as pool:
+        select = partial(_selection, vocabularies=vocabularies, pool=pool)
         for group in groups:
             tally.add_unreadable(item for item in group if isinstance(item, Problem))
-            inputs = pending_inputs(group, options, force=request.force)  # 1. read
-            prepared = PreparedInputs(db, inputs, workers, progress)  # 2. clean, identify, tag
+            found = (item for item in group if isinstance(item, Input))
+            inputs = [
+                PendingInput(each, options, select, request.force) for each in found
+            ]  # 1. read
+            prepared = PreparedInputs(db, inputs, pool, vocabularies, progress)  # 2. clean and tag
             committer.store(prepared)  # 3. store records, match them, and make papers
-    if tally.loaded and not (request.quick or request.dry_run):
-        tally.add_unreadable(finish_pending(db, progress))  # 4. read attached PDFs, and link
+        if tally.loaded and not (request.quick or request.dry_run):
+            tally.add_unreadable(finish_pending(db, pool, progress))  # 4. attached PDFs, and links
 
 
 def ingest_paths(
@@ -79,7 +97,7 @@ def ingest_paths(
         raise UsageError("Name a file or a folder, or try 'catalog ingest --starter'.")
     found = [*(_starter() if starter else ()), *find_inputs(paths)]
     receipt = _run_with_receipt(db, [found], request, progress)
-    if not receipt.read and receipt.ok:
+    if not (receipt.read or receipt.unmatched) and receipt.ok:
         receipt.failed_files += 1
         where = ", ".join(map(str, paths))
         receipt.problems.append(Problem("rejected", "", "no papers found", where))
@@ -116,6 +134,12 @@ def _run_with_receipt(
         except KeyboardInterrupt:
             raise Interrupted(tally.receipt(target)) from None
         return tally.receipt(target)
+
+
+def _selection(queries: Sequence[str], vocabularies: list[str], pool: Pool) -> "Selection":
+    from catalog.ingest.selection import Selection  # Only `--only` needs the query language.
+
+    return Selection(queries, vocabularies, pool)
 
 
 def _vocabulary_texts(db: Database) -> list[str]:

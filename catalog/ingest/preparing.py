@@ -2,27 +2,39 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import astuple
+from functools import partial
 from itertools import islice
 
 from catalog.db.database import Database
 from catalog.ingest.reading import Incoming, PendingInput
-from catalog.ingest.workers import Answer, Workers
 from catalog.model import Progress
+from catalog.papers.drafting import BATCH, Answer, Prepare
+from catalog.workers.tasks import Pool
 
 #: Some records and, if they are being prepared already, a function that waits for the result.
 Batch = tuple[list[Incoming], Callable[[], Answer] | None]
 
 # This many keep the workers busy while a file's papers are being regrouped or committed.
 _BATCHES_AHEAD = 32
+# This many take longer to read than a worker takes to start.
+_MANY_PDFS = 20
 
 
 class PreparedInputs:
     """A queue of inputs, which reads a few batches ahead so that the workers stay busy."""
 
     def __init__(
-        self, db: Database, inputs: list[PendingInput], workers: Workers, progress: Progress
+        self,
+        db: Database,
+        inputs: list[PendingInput],
+        pool: Pool,
+        vocabularies: list[str],
+        progress: Progress,
     ) -> None:
-        self._stream = self._read(db, inputs, workers, progress)
+        self._db, self._inputs, self._pool = db, inputs, pool
+        self._vocabularies, self._progress = vocabularies, progress
+        self._stream = self._read()
         #: Each input's batches are followed by None.
         self._ahead: deque[tuple[PendingInput, Batch | None]] = deque()
         self._taken: PendingInput | None = None
@@ -43,24 +55,50 @@ class PreparedInputs:
         return self._ahead.popleft()[1]
 
     def _fill(self) -> bool:
-        self._ahead += islice(self._stream, _BATCHES_AHEAD - len(self._ahead))
+        self._ahead += islice(
+            self._stream, max(_BATCHES_AHEAD, self._pool.width) - len(self._ahead)
+        )
         return bool(self._ahead)
 
-    @staticmethod
-    def _read(
-        db: Database, inputs: list[PendingInput], workers: Workers, progress: Progress
-    ) -> Iterator[tuple[PendingInput, Batch | None]]:
-        count, total = 0, len(inputs) if len(inputs) > 1 else None
-        for number, pending in enumerate(inputs):
-            progress(f"{count:,} records, {pending.input.name}", number, total)
-            for batch in pending.open(db):
+    def _read(self) -> Iterator[tuple[PendingInput, Batch | None]]:
+        count = 0
+        for number, pending in enumerate(self._opened()):
+            pending.on_progress = partial(self._report, number, count)
+            pending.on_progress(0)
+            for batch in pending.first_reading():
                 pending.has_records = True
+                answer = None
                 # Most records of a known source are unchanged, and need no preparing.
-                answer = None if pending.stored else workers.submit([r.data for r in batch])
+                if pending.resumed or not pending.stored:
+                    task = Prepare(self._vocabularies, [record.data for record in batch])
+                    answer = self._pool.submit(task, is_large=len(batch) >= BATCH)
                 yield pending, (batch, answer)
                 count += len(batch)
-                progress(f"{count:,} records, {pending.input.name}", number, total)
             yield pending, None
+
+    def _opened(self) -> Iterator[PendingInput]:
+        """Open each input, and a run of PDFs some way ahead, so that the pool reads them."""
+        opened: deque[PendingInput] = deque()
+        among_many = sum(pending.is_named_pdf for pending in self._inputs) >= _MANY_PDFS
+        for number, pending in enumerate(self._inputs):
+            while opened and (len(opened) > self._pool.width or not pending.is_named_pdf):
+                yield opened.popleft()
+            self._progress(f"Checking {pending.input.name}", number, self._total)
+            pending.open(self._db, self._pool, among_many=among_many)
+            opened.append(pending)
+            if not pending.is_named_pdf:
+                yield opened.popleft()
+        yield from opened
+
+    @property
+    def _total(self) -> int | None:
+        return len(self._inputs) if len(self._inputs) > 1 else None
+
+    def _report(self, number: int, before: int, read: int) -> None:
+        """Report the files that are done, or of a single one how much has been read."""
+        source = self._inputs[number].input
+        done, total = (number, self._total) if self._total else astuple(source.position)
+        self._progress(f"{before + read:,} records, {source.name}", done, total)
 
 
 def unprepared(batches: Iterable[list[Incoming]]) -> Iterator[Batch]:

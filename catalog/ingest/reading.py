@@ -1,10 +1,12 @@
 """The first stage of an ingest: telling whether an input is new, and reading it in batches."""
 
+import dataclasses
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import msgspec
 from msgspec.structs import replace
@@ -13,14 +15,20 @@ from catalog.db.database import Database
 from catalog.errors import InputError, NotPaperDataError
 from catalog.ingest import source_copies, sources
 from catalog.model import Problem, Record
-from catalog.papers import attachments
+from catalog.papers import attachments, partial_sources
+from catalog.papers.drafting import BATCH
+from catalog.papers.partial_sources import Partial
 from catalog.readers import dispatch, registry
 from catalog.readers.inputs import Input
 from catalog.readers.plausibility import Plausibility
 from catalog.text.venues import venue_and_year
+from catalog.workers.tasks import Pool
 
-#: This many records pay for the statements that write a batch, and for starting a worker.
-BATCH = 256
+if TYPE_CHECKING:
+    from catalog.ingest.selection import Selection
+
+#: A longer input is judged by its first records, before any part of it is committed.
+_JUDGED_RECORDS = 50_000
 
 
 class Incoming(NamedTuple):
@@ -65,11 +73,16 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     format: str | None = None
     columns: Mapping[str, str] | None = None
     attachments: bool | None = None
+    #: The queries of which a record must match one. Each ingest adds to them.
+    only: tuple[str, ...] = ()
 
     def merged_with(self, stored: sources.SourceRow | None) -> "Options":
         """Return these options, with the unset ones filled in from those stored with a source."""
         earlier = msgspec.json.decode((stored and stored.options) or "{}")
-        return msgspec.convert(earlier | msgspec.to_builtins(self), Options)
+        queries = [*earlier.get("only", ()), *self.only]
+        is_whole = "" in queries or (stored and "only" not in earlier)
+        only = {"only": [] if is_whole else list(dict.fromkeys(queries))}
+        return msgspec.convert(earlier | msgspec.to_builtins(self) | only, Options)
 
 
 @dataclass(eq=False)
@@ -79,6 +92,8 @@ class PendingInput:
     input: Input
     #: The options that were given, and those that it is read with, which its source may add to.
     requested: Options
+    #: Makes the selection for some queries.
+    select: Callable[[Sequence[str]], "Selection"]
     #: Whether to read it though it is unchanged, and to load it though it looks misread.
     force: bool = False
     options: Options = field(default_factory=Options)
@@ -88,9 +103,15 @@ class PendingInput:
     stored: sources.SourceRow | None = None
     #: The copy of a source that was last seen at its location, if any.
     copy: source_copies.Copy | None = None
+    #: If an earlier ingest stopped partway through this very file, how far it came.
+    resumed: Partial | None = None
     problems: list[Problem] = field(default_factory=list)
+    #: How many of its records no query of `only` matched.
+    unmatched: int = 0
     #: Why none of it can be loaded.
     error: InputError | None = None
+    #: Is told now and then how many records have been read.
+    on_progress: Callable[[int], None] = lambda count: None
     has_records: bool = False
     read_to_end: bool = False
     #: The input in memory, between taking its checksum and reading it.
@@ -106,11 +127,14 @@ class PendingInput:
             self.stored = sources.with_bytes(sql, self.sha256)
         if self.stored is None and self.copy and self._is_the_known_copy:
             self.stored = sources.numbered(sql, self.copy.source_id)
+        self.resumed = self.stored and partial_sources.of_source(sql, self.stored.id)
+        if self.resumed and not (self.resumed.sha256 == self.sha256 and self._has_same_options):
+            self.resumed = None
         if self.stored and self.has_moved:
             self._has_attachments = attachments.has_any(sql, self.stored.id)
 
     def read(self, options: Options) -> Iterator[list[Incoming]]:
-        """Yield its records from the start, leaving what goes wrong in `error` and `problems`."""
+        """Yield its records, but no `resumed` ones, leaving faults in `error` and `problems`."""
         self.options, self.problems, self.error = options, [], None
         try:
             yield from self._batches()
@@ -120,22 +144,34 @@ class PendingInput:
                 kept = f"what was read from it before is kept; 'catalog forget {self.stored.id}'"
                 self.problems.append(Problem("warning", "", f"{kept} drops that"))
 
-    def open(self, db: Database) -> Iterator[list[Incoming]]:
-        """Find its source, and yield its records unless it is unchanged."""
+    def open(self, db: Database, pool: Pool, *, among_many: bool) -> None:
+        """Find its source. If it is a PDF that has to be read, have the pool start on that."""
         try:
             if self.input.path and db.path.exists() and self.input.path.samefile(db.path):
                 raise NotPaperDataError("the catalog that is being added to")
             held = self.input.buffered()
             self.sha256 = held.sha256()
+            if db.revision():
+                with db.snapshot() as sql:
+                    self.find_source(sql)
+            if not self.is_unchanged:
+                self._held = _started(held, pool, among_many) if self.is_named_pdf else held
         except InputError as error:
             self.error = error
-            return
-        if db.revision():
-            with db.snapshot() as sql:
-                self.find_source(sql)
-        if not self.is_unchanged:
-            self._held = held
+
+    def first_reading(self) -> Iterator[list[Incoming]]:
+        """Yield its records, unless `open` found it unchanged or unreadable."""
+        if self._held:
             yield from self.read(self.requested.merged_with(self.stored))
+
+    @property
+    def ignores_only(self) -> bool:
+        """Whether `only` was asked for, but its source has been loaded whole."""
+        return any(self.requested.only) and not self.requested.merged_with(self.stored).only
+
+    @property
+    def is_named_pdf(self) -> bool:
+        return self.input.name.lower().endswith(".pdf")
 
     @property
     def has_same_bytes(self) -> bool:
@@ -149,7 +185,7 @@ class PendingInput:
             return False
         return self._is_the_known_copy or (
             stored.sha256 == self.sha256
-            and self.requested.merged_with(stored) == Options().merged_with(stored)
+            and self._has_same_options
             and self._edition_in(self.input.name) in ((None, None), self._edition_in(stored.name))
             and not (self.has_moved and (stored.format == "pdf" or self._has_attachments))
         )
@@ -177,22 +213,37 @@ class PendingInput:
         self.format = options.format or dispatch.detect(source)
         if (self.force or options.format) and not source.in_folder:
             source = source.as_trusted()
-        batch, plausibility = [], Plausibility(self.format)
-        for item in self._items(
-            source.without_attachments() if options.attachments is False else source
-        ):
-            if isinstance(item, Problem):
-                self.problems.append(item)
-                continue
-            plausibility.add(item)
-            batch.append(Incoming.of(_overridden(item, options)))
+        if options.attachments is False:
+            source = source.without_attachments()
+        records = self._records(source)
+        selection = self.select(options.only) if options.only else None
+        wanted = selection.of(records) if selection else records
+        batch = []
+        for record in islice(wanted, self.resumed.records if self.resumed else 0, None):
+            batch.append(Incoming.of(record))
             if len(batch) == BATCH:
                 yield batch
                 batch = []
-        self.problems[:0] = plausibility.verdict(force=self.force)
+        self.unmatched = selection.seen - selection.matched if selection else 0
         self.read_to_end = True
         if batch:
             yield batch
+
+    def _records(self, source: Input) -> Iterator[Record]:
+        plausibility = Plausibility(self.format)
+        for count, item in enumerate(self._items(source), 1):
+            if isinstance(item, Problem):
+                self.problems.append(item)
+                continue
+            if count % BATCH == 0:
+                self.on_progress(count)
+            if count <= _JUDGED_RECORDS:
+                plausibility.add(item)
+            if count == _JUDGED_RECORDS:
+                self.problems[:0] = plausibility.verdict(force=self.force)
+                plausibility = Plausibility(self.format)
+            yield _overridden(item, self.options)
+        self.problems[:0] = plausibility.verdict(force=self.force)
 
     def _items(self, source: Input) -> Iterator[Record | Problem]:
         if self.format == "catalog" and source.database:
@@ -200,6 +251,10 @@ class PendingInput:
 
             return other_catalog.read(source.database)
         return dispatch.read(source, self.format, self.options.columns or {})
+
+    @property
+    def _has_same_options(self) -> bool:
+        return self.requested.merged_with(self.stored) == Options().merged_with(self.stored)
 
     @property
     def _is_the_known_copy(self) -> bool:
@@ -218,11 +273,13 @@ def exported_key(record: Record) -> str | None:
     return (record.carried and record.carried.key) or record.citation_key or record.id
 
 
-def pending_inputs(
-    items: Iterable[Input | Problem], options: Options, *, force: bool
-) -> list[PendingInput]:
-    """Return the inputs among the items. Each is read when its batches are first asked for."""
-    return [PendingInput(item, options, force) for item in items if isinstance(item, Input)]
+def _started(input: Input, pool: Pool, among_many: bool) -> Input:
+    """Return the input with a worker reading it, if it is the PDF that its name says."""
+    if not input.start(5).startswith(b"%PDF-"):
+        return input
+    from catalog.readers.pdf.document import ReadPdf
+
+    return dataclasses.replace(input, started=pool.submit(ReadPdf.of(input), is_large=among_many))
 
 
 def _overridden(record: Record, options: Options) -> Record:

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from catalog.db import user_rows
 from catalog.db.tables import core
 from catalog.db.writer import Writer
+from catalog.papers.partial_sources import Partial
 
 
 class SourceRow(NamedTuple):
@@ -31,7 +32,10 @@ def at(sql: sqlite3.Connection, location: str | None) -> SourceRow | None:
 
 
 def with_bytes(sql: sqlite3.Connection, sha256: str) -> SourceRow | None:
-    row = sql.execute(f"{_SOURCES} WHERE sha256 = ? ORDER BY id", (sha256,)).fetchone()
+    """Return the first source that has, or is on its way to having, all of this file."""
+    partly = "SELECT source_id FROM _partial_sources WHERE sha256 = ?1"
+    query = f"{_SOURCES} WHERE sha256 = ?1 OR id IN ({partly}) ORDER BY id"
+    row = sql.execute(query, (sha256,)).fetchone()
     return SourceRow._make(row) if row else None
 
 
@@ -64,6 +68,13 @@ def add(writer: Writer, **values: Any) -> int:
 
 def update(writer: Writer, source: int, **values: Any) -> None:
     writer.execute(core.sources.update().where(core.sources.c.id == source).values(values))
+
+
+def set_partial(writer: Writer, source: int, part: Partial | None) -> None:
+    """Note how much of a source is in, or with None that all of it is."""
+    writer.delete(core.partial_sources, core.partial_sources.c.source_id == source)
+    if part:
+        writer.execute(core.partial_sources.insert(), part._asdict())
 
 
 def touch(writer: Writer, source: int) -> None:

@@ -34,8 +34,15 @@ class Tally:
         rejected = sum(problem.severity == "rejected" for problem in problems)
         receipt.rejected += rejected
         receipt.skipped += sum(problem.severity == "skipped" for problem in problems)
+        if pending.stored and pending.ignores_only:
+            cause = "all of it is in already, so --only changes nothing unless you first run"
+            advice = f"{cause} 'catalog forget {pending.stored.id}'"
+            receipt.problems.append(Problem("warning", "", advice, name))
+        receipt.unmatched += pending.unmatched
         if loaded:
             self.loaded.append(loaded)
+        elif pending.unmatched and not pending.error:
+            return
         elif pending.error or rejected or not pending.input.partial:  # a last page may be empty
             error = pending.error or f"no papers found in it, read as {pending.format}"
             is_not_papers = isinstance(error, NotPaperDataError | str) and not rejected

@@ -11,11 +11,20 @@ from catalog.db.writer import Writer
 from catalog.identity.merging import merge
 from catalog.model import Record
 from catalog.papers import anchors, keys, marks, paper_rows, records, user_values
-from catalog.papers.drafting import Draft, Edition, apply_corrections, drafts, normalize
+from catalog.papers.drafting import (
+    BATCH,
+    Draft,
+    Edition,
+    Redraft,
+    apply_corrections,
+    drafts,
+    normalize,
+)
 from catalog.papers.keys import Key
 from catalog.tags.lookup import vocabulary_texts
 from catalog.tags.tagger import Tagger
 from catalog.tags.vocabulary import Vocabulary, load_vocabulary
+from catalog.workers.tasks import Pool, in_order
 
 _T = TypeVar("_T")
 
@@ -91,6 +100,24 @@ class Assembly:
         ids = sorted(paper_ids)
         for batch in in_slices(ids):
             self._rebuild(self.drafts(self.merged(batch)))
+        self._restore_own_data(ids)
+
+    def rebuild_in(self, pool: Pool, paper_ids: Sequence[int]) -> Iterator[int]:
+        """Rebuild many papers, which the pool drafts. Yield how many are done, as it goes on."""
+        done, starts = 0, range(0, len(paper_ids), BATCH)
+        work = (self._redrafting(paper_ids[start : start + BATCH]) for start in starts)
+        for ids, wait in in_order(pool, work):
+            yield done
+            self._rebuild(dict(zip(ids, wait(), strict=True)))
+            self._restore_own_data(ids)
+            done += len(ids)
+
+    def _redrafting(self, paper_ids: Sequence[int]) -> tuple[list[int], Redraft]:
+        stored = records.data_by_paper(self.sql, paper_ids)
+        ids, values = sorted(stored), marks.field_values(self.sql, stored)
+        return ids, Redraft(vocabulary_texts(self.sql), [(stored[p], values[p]) for p in ids])
+
+    def _restore_own_data(self, ids: list[int]) -> None:
         user_rows.put_back(self.writer, "papers", ids)
         user_values.attach(self.writer, ids)
 

@@ -29,7 +29,7 @@ from catalog.papers.full_text import IndexText, index_text
 from catalog.tags.analysis import Analysis, analyse_all
 from catalog.tags.outlines.outlining import Outline, outline_all
 from catalog.tags.urls import FoundLink, find_links
-from catalog.tags.vocabulary import Vocabulary
+from catalog.tags.vocabulary import Vocabulary, load_vocabulary
 from catalog.text.names.orcids import orcids_of_authors
 from catalog.text.names.parsing import name_key
 from catalog.text.records import clean_record, is_empty
@@ -38,6 +38,9 @@ from catalog.text.records import clean_record, is_empty
 Edition = tuple[str, int]
 #: The values that a person gave to a paper's fields.
 Corrections = Mapping[str, str | None]
+
+#: This many records pay for the statements that write a batch, and for starting a worker.
+BATCH = 256
 
 _decode = msgspec.json.Decoder(Record).decode
 
@@ -74,6 +77,35 @@ class Prepared(Struct, array_like=True, gc=False):
     draft: Draft
 
 
+#: For each record, what was prepared or why it is no paper.
+Answer = list[Prepared | str]
+
+
+class Prepare(Struct, array_like=True):
+    """The task of preparing records, given as JSON, with the texts of a person's vocabularies."""
+
+    vocabularies: list[str]
+    batch: list[str]
+
+    def run(self) -> Answer:
+        return prepare(self.batch, load_vocabulary(self.vocabularies))
+
+
+class Redraft(Struct, array_like=True):
+    """The task of drafting papers again, each from its records' JSON and a person's values."""
+
+    vocabularies: list[str]
+    papers: list[tuple[list[str], dict[str, str | None]]]
+
+    def run(self) -> list[Draft]:
+        edited = [
+            apply_corrections(merge([normalize(_decode(data)) for data in own]).record, values)
+            for own, values in self.papers
+        ]
+        typed = (values for _, values in self.papers)
+        return drafts(edited, load_vocabulary(self.vocabularies), typed)
+
+
 def normalize(record: Record) -> Record:
     """Return the record with clean text and normalized identifiers."""
     return identify(clean_record(record))
@@ -93,7 +125,7 @@ def _without_cycle_collection() -> Iterator[None]:
 
 
 @_without_cycle_collection()
-def prepare(batch: Sequence[str], vocabulary: Vocabulary) -> list[Prepared | str]:
+def prepare(batch: Sequence[str], vocabulary: Vocabulary) -> Answer:
     """Prepare records from their JSON. For one that is no paper, return the reason instead.
 
     Each step takes the whole batch, which keeps its code and tables in the processor's cache.

@@ -31,7 +31,8 @@ def tag_evidence(sql: sqlite3.Connection, paper: int) -> list[Evidence]:
 def sources(sql: sqlite3.Connection) -> list[Source]:
     rows = sql.execute(
         "SELECT s.id, name, location, format, count(r.id), count(DISTINCT r.paper_id), added,"
-        " updated FROM sources s LEFT JOIN records r ON r.source_id = s.id AND NOT r.retired"
+        " updated, s.id IN (SELECT source_id FROM _partial_sources) FROM sources s"
+        " LEFT JOIN records r ON r.source_id = s.id AND NOT r.retired"
         " GROUP BY s.id"
     )
-    return [Source(*row) for row in rows]
+    return [Source(*(*row[:-1], bool(row[-1]))) for row in rows]

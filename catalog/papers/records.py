@@ -90,6 +90,15 @@ def load(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
     return {record: _decode(data) for record, data in sql.execute(query, (id_list(ids),))}
 
 
+def data_by_paper(sql: sqlite3.Connection, paper_ids: Iterable[int]) -> dict[int, list[str]]:
+    """Return the JSON of each of these papers' records."""
+    found: dict[int, list[str]] = {}
+    query = f"SELECT paper_id, data FROM records WHERE paper_id {IN_LIST} ORDER BY id"
+    for paper, data in sql.execute(query, (id_list(paper_ids),)):
+        found.setdefault(paper, []).append(data)
+    return found
+
+
 def carried_by(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Carried]:
     """Return the keys and marks of those of the records that carry any."""
     query = f"SELECT id, json_extract(data, '$.carried') FROM records WHERE id {IN_LIST}"

@@ -3,12 +3,15 @@
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+
+from msgspec import Struct
 
 from catalog.db.database import Database
 from catalog.db.tables import ranking as ranking_tables
 from catalog.db.writer import Writer
-from catalog.errors import DatabaseError, UsageError
+from catalog.errors import DatabaseError, InputError, UsageError
 from catalog.model import Progress
 from catalog.papers import embedded_texts, titles
 from catalog.papers.assembly import Assembly
@@ -16,9 +19,48 @@ from catalog.ranking import texts, vectors
 from catalog.ranking.encoder import Encoder, require_extra, to_bytes
 from catalog.remote import models
 from catalog.results import Embedded
+from catalog.workers.pools import open_pool
+from catalog.workers.tasks import Pool, in_order
+from catalog.workers.threads import Threads
 
 # Each thread encodes this many a transaction: about a second's work, all that a stop can lose.
 PAPERS_PER_THREAD = 24
+
+#: The encoders of this process: one that `embed` has lent its threads, or a cluster worker's own.
+_encoders: dict[vectors.Model, Encoder] = {}
+
+
+class Encode(Struct, array_like=True):
+    """The task of giving texts their vectors."""
+
+    model: vectors.Model
+    texts: list[str]
+
+    def run(self) -> list[bytes]:
+        encoder = _encoders.get(self.model) or _encoders.setdefault(self.model, _load(self.model))
+        return [to_bytes(encoder.paper(text)) for text in self.texts]
+
+
+def _load(model: vectors.Model) -> Encoder:
+    """Load a model on a cluster's worker, from the same folder or the same commit."""
+    require_extra()
+    try:
+        files = models.obtain(model.name, model.revision)
+    except InputError as error:
+        raise InputError(f"A worker cannot load the model: {error}") from None
+    encoder = Encoder(files.folder, files.network, model.query_prefix, model.passage_prefix)
+    if encoder.fingerprint(files.fingerprint()) != model.fingerprint:
+        raise InputError(f"A worker's copy of {model.name} differs from the one here.")
+    return encoder
+
+
+@contextmanager
+def _lent(model: vectors.Model, encoder: Encoder) -> Iterator[None]:
+    _encoders[model] = encoder
+    try:
+        yield
+    finally:
+        _encoders.pop(model, None)
 
 
 def embed(
@@ -29,6 +71,7 @@ def embed(
     query_prefix: str | None,
     passage_prefix: str | None,
     threads: int | None,
+    cluster: str | None,
     progress: Progress,
 ) -> Embedded:
     if threads is not None and threads < 1:
@@ -54,7 +97,9 @@ def embed(
         _set_model(writer, chosen)
     with db.snapshot() as sql:
         due, unchanged = _outdated(sql, within)
-    embedded = _encode(db, encoder, chosen, due, threads or os.cpu_count() or 1, progress)
+    local = partial(Threads, threads or os.cpu_count() or 1)
+    with _lent(chosen, encoder), open_pool(cluster, local) as pool:
+        embedded = _encode(db, pool, chosen, due, progress)
     with db.change() as writer:
         titles.update_suggestions(Assembly(writer))
     replaced = previous.name if previous and previous.fingerprint != chosen.fingerprint else None
@@ -103,25 +148,20 @@ def _outdated(sql: sqlite3.Connection, within: Sequence[int] | None) -> tuple[li
 
 
 def _encode(
-    db: Database,
-    encoder: Encoder,
-    model: vectors.Model,
-    due: Sequence[int],
-    threads: int,
-    progress: Progress,
+    db: Database, pool: Pool, model: vectors.Model, due: Sequence[int], progress: Progress
 ) -> int:
-    stored, step = 0, threads * PAPERS_PER_THREAD
-    with ThreadPoolExecutor(threads) as pool:
-        for start in range(0, len(due), step):
-            progress("Embedding", start, len(due))
+    def work() -> Iterator[tuple[list[tuple[int, int]], Encode]]:
+        for start in range(0, len(due), PAPERS_PER_THREAD):
             with db.snapshot() as sql:
-                inputs = list(_inputs(texts.of(sql, due[start : start + step])))
-            encoded = pool.map(encoder.paper, [text for _, _, text in inputs])
-            rows = [
-                (paper, digest, to_bytes(vector))
-                for (paper, digest, _), vector in zip(inputs, encoded, strict=True)
-            ]
-            stored += _store(db, model, rows)
+                inputs = list(_inputs(texts.of(sql, due[start : start + PAPERS_PER_THREAD])))
+            yield [each[:2] for each in inputs], Encode(model, [text for *_, text in inputs])
+
+    stored, rows = 0, list[tuple[int, int, bytes]]()
+    for number, (papers, wait) in enumerate(in_order(pool, work()), 1):
+        progress("Embedding", (number - 1) * PAPERS_PER_THREAD, len(due))
+        rows += [(*paper, vector) for paper, vector in zip(papers, wait(), strict=True)]
+        if number % pool.width == 0 or number * PAPERS_PER_THREAD >= len(due):
+            stored, rows = stored + _store(db, model, rows), []
     progress("Embedding", len(due), len(due))
     return stored
 

@@ -14,7 +14,7 @@ from typing import BinaryIO
 
 from catalog import limits
 from catalog.errors import InputError
-from catalog.model import Problem
+from catalog.model import Problem, Record
 from catalog.paths import expanded, is_dated_copy
 from catalog.readers import unpacking
 from catalog.readers.database_copy import MAGIC, DatabaseCopy
@@ -29,6 +29,17 @@ _MAX_BUFFERED = 16 * _BLOCK
 _DOCUMENT_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "META-INF/container.xml"}
 _ZOTERO = "zotero.sqlite"
 _TOOL_FOLDERS = {"__MACOSX", "__pycache__", "node_modules"}
+
+
+@dataclass
+class Position:
+    """How far an input has been read, for a progress bar."""
+
+    done: int = 0
+    total: int | None = None
+
+    def report(self, done: int, total: int | None) -> None:
+        self.done, self.total = min(done, total or done), total
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,9 @@ class Input:
     attachments: bool = True
     #: For a SQLite file, once it is `buffered`, the copy that is read in its place.
     database: DatabaseCopy | None = None
+    #: For a PDF that a worker is reading, the function that waits for its record and warnings.
+    started: Callable[[], tuple[Record, list[Problem]]] | None = None
+    position: Position = field(default_factory=Position, compare=False, repr=False)
     #: Doubts about the encoding, found while it was read.
     warnings: set[str] = field(default_factory=set, compare=False, repr=False)
 
@@ -80,7 +94,10 @@ class Input:
     def chunks(self) -> Iterator[str]:
         """Yield the text in pieces of no set length, with "\\n" for every line end."""
         with self.open() as stream:
-            yield from decode(stream, self.warnings.add)
+            done = 0
+            for chunk in decode(stream, self.warnings.add):
+                self.position.report(done := done + len(chunk), self.position.total)
+                yield chunk
 
     def head(self) -> str:
         """Return the first `HEAD` characters."""
@@ -136,10 +153,13 @@ class Input:
         return replace(self, attachments=False)
 
     def sha256(self) -> str:
-        digest = hashlib.sha256()
+        """Return the checksum. Having read it all, this also gives `position` its total."""
+        digest, size = hashlib.sha256(), 0
         with self.open() as stream:
             while block := stream.read(_BLOCK):
                 digest.update(block)
+                size += len(block)
+        self.position.report(0, size)
         return digest.hexdigest()
 
 

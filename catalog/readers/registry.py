@@ -53,6 +53,7 @@ FORMATS = {
     "markdown": Format("prose.markdown.document", "Markdown paper lists", venue_in_name=True),
     "list": Format("prose.plain_list", "plain lists of abstracts", "fallback", venue_in_name=True),
     "xlsx": Format("tables.workbook", "Excel and OpenDocument workbooks", "binary"),
+    "parquet": Format("tables.parquet", "Parquet", "binary"),
     "pdf": Format("pdf.document", "PDF", "binary"),
     "zotero": Format("libraries.zotero", "a Zotero library", "binary"),
 }

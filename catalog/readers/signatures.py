@@ -16,7 +16,6 @@ _MAGIC = {
     rb"BZh[1-9]1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[ \x00]": (
         "an archive other than .zip or .gz; unpack it first"
     ),
-    rb"PAR1\x15": "a Parquet file; export it as JSON Lines or CSV",
     rb"\{\\rtf": "an RTF document; save it as plain text",
     rb"%!PS": "a PostScript file",
 }
@@ -66,6 +65,8 @@ def binary_format(input: Input) -> str | None:
         return "pdf"
     if start.startswith((b"PK\x03\x04", _OLD_OFFICE)):
         return "xlsx"
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
     if start.startswith(MAGIC) and (database := input.buffered().database):
         return _library_format(database)
     for magic, what in _MAGIC.items():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from catalog.db.database import Database
 from catalog.errors import QueryError, UsageError
 from catalog.model import SORTS
+from catalog.papers import partial_sources
 from catalog.papers.lookup import resolve_keys
 from catalog.search import headings, people
 from catalog.search.compiled_query import CompiledQuery, papers_titled, sorted_by
@@ -169,6 +170,7 @@ def _parse(sql: sqlite3.Connection, query: str) -> ParsedQuery:
     expander = Expander(CatalogLexicon(sql))
     expanded = expander.expand(parsed)
     notices += [*headings.notices(sql, parsed), *people.notices(sql, parsed)]
+    notices += partial_sources.notices(sql)
     return ParsedQuery(parsed, expanded, notes + expander.notes, notices)
 
 

@@ -10,28 +10,33 @@ from catalog.model import Progress
 from catalog.papers import marks, records
 from catalog.papers.assembly import Assembly, in_slices
 from catalog.papers.lookup import all_paper_ids
+from catalog.workers.pools import open_pool
+from catalog.workers.tasks import Pool
 
 
-def refresh(db: Database, progress: Progress) -> int:
+def refresh(db: Database, cluster: str | None, progress: Progress) -> int:
     """Clean, tag and link every paper again, and return how many there are.
 
     Merged records are compared again too, since an earlier release's rules may have joined them.
     """
+    with open_pool(cluster) as pool:
+        count = _derive(db, pool, progress)
+        for problem in finish_pending(db, pool, progress):
+            logging.getLogger("catalog").warning("%s", problem)
+    return count
+
+
+def _derive(db: Database, pool: Pool, progress: Progress) -> int:
     with db.change() as writer:
         intake = Intake(assembly := Assembly(writer))
         intake.rematch(records.ids_in_merged_papers(writer.sql))
         intake.finish()
         ids = all_paper_ids(writer.sql)
         assembly.tagger.prepare_refresh(writer)
-        done = 0
-        for batch in in_slices(ids):
+        for done in assembly.rebuild_in(pool, sorted(ids)):
             progress("Tagging", done, len(ids))
-            assembly.rebuild(batch)
-            done += len(batch)
         assembly.tagger.finish_refresh(writer)
         for batch in in_slices(ids):
             marks.apply_marks(writer, batch)
         pending.add(writer, "similar", ids)
-    for problem in finish_pending(db, progress):
-        logging.getLogger("catalog").warning("%s", problem)
     return len(ids)

@@ -222,7 +222,7 @@ def test_a_smaller_catalog_is_sound_and_holds_nothing_private_or_of_other_papers
 def test_every_table_is_either_copied_or_left_out_on_purpose():
     made_again = "^_$|_fts|search_|packed_|text_changes|alembic_version|sqlite_sequence"
     left_out = "saved_searches|screen_skips|own_write|replaced_"
-    left_out += "|history_|former_|user_|source_copies|attachments"
+    left_out += "|history_|former_|user_|source_copies|attachments|partial_sources"
     tables = migrations.pristine().execute("SELECT name FROM sqlite_master WHERE type = 'table'")
     rest = {name for (name,) in tables if not re.search(f"{made_again}|{left_out}", name)}
     assert rest == set(subset.COPIED)

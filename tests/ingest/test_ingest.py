@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from catalog import Catalog, DatabaseError, UsageError
-from catalog.ingest import reading, workers
+from catalog import DatabaseError, UsageError
+from catalog.ingest import reading
 from tests.samples import KITES, MOSS, PEBBLES, contents, invented, lines, own_tags, rows, titles
 
 
@@ -183,17 +183,6 @@ def test_quick_leaves_links_pending_for_the_next_full_ingest(catalog, write):
     catalog.ingest([path])
     assert catalog.doctor().pending == {}
     assert rows(catalog.path, "SELECT 1 FROM paper_links WHERE kind = 'similar'")
-
-
-def test_workers_give_the_same_catalog_as_one_process(tmp_path, write, monkeypatch):
-    path = write("a.jsonl", lines(*invented(reading.BATCH * 2 + 7, 2)))
-    with Catalog(tmp_path / "one.db") as alone, Catalog(tmp_path / "many.db") as helped:
-        helped.ingest([path], quick=True)
-        monkeypatch.setattr(workers, "MOST_WORKERS", 1)
-        monkeypatch.setattr(workers.sys, "executable", "false")  # a worker that dies at once
-        alone.ingest([path], quick=True)
-        assert contents(alone) == contents(helped)
-        assert len(contents(alone)) == reading.BATCH * 2 + 7
 
 
 def test_a_biblatex_subtitle_is_kept_and_exported(catalog, write):

@@ -222,6 +222,15 @@ sources = Table(
     sqlite_autoincrement=True,
 )
 
+# A huge file of which only the first `records` are in. Its source has no `sha256` until all are.
+partial_sources = Table(
+    "_partial_sources",
+    metadata,
+    child_of("sources", "source_id", primary_key=True),
+    Column("sha256", Text, nullable=False),
+    Column("records", Integer, nullable=False),
+)
+
 records = Table(
     "records",
     metadata,

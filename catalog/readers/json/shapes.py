@@ -3,8 +3,8 @@
 A shape's module has `matches(obj)` and `to_record(obj, input_name)`.
 """
 
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from itertools import islice
 from types import ModuleType
 from typing import Any
@@ -17,6 +17,9 @@ from catalog.readers.inputs import Input
 from catalog.readers.json import json_stream, openreview
 from catalog.readers.json.objects import PlainObjects
 from catalog.readers.registry import FORMATS, module_of
+
+_Values = Callable[[Input], Iterator[json_stream.Item | Problem]]
+_Pass = Callable[[], Iterator[json_stream.Item | Problem]]
 
 _PLAIN = "json"
 #: Keys under which services wrap their answer, or each paper of it.
@@ -50,13 +53,16 @@ def detect(input: Input) -> str:
     return _PLAIN
 
 
-def read(input: Input, columns: Mapping[str, str], format: str) -> Iterator[Record | Problem]:
+def read(
+    input: Input, columns: Mapping[str, str], format: str, values: _Values = json_stream.items
+) -> Iterator[Record | Problem]:
+    """Read the papers among an input's `values`, which by default are those of its JSON."""
     plain = PlainObjects(columns, input.in_folder)
     finder = _Finder(plain, format)
     problems: list[Problem] | None = []  # Held back until a paper shows what the file is.
     first: Any = None
     items = _with_decisions if format == "openreview" else _numbered
-    for place, shape, found in items(input, finder):
+    for place, shape, found in items(partial(values, input), finder):
         if isinstance(found, Problem):
             item: Record | Problem = found
         else:
@@ -75,10 +81,10 @@ def read(input: Input, columns: Mapping[str, str], format: str) -> Iterator[Reco
         _refuse(problems, first, input.in_folder)
 
 
-def _numbered(input: Input, finder: "_Finder") -> Iterator[tuple[str, str | None, Any]]:
+def _numbered(values: _Pass, finder: "_Finder") -> Iterator[tuple[str, str | None, Any]]:
     """Yield the place, shape and value of each item. Items that share a line are numbered."""
     count, last_line = 0, ""
-    for item in json_stream.items(input):
+    for item in values():
         if isinstance(item, Problem):
             yield item.place, None, item
             continue
@@ -90,11 +96,11 @@ def _numbered(input: Input, finder: "_Finder") -> Iterator[tuple[str, str | None
             last_line = line
 
 
-def _with_decisions(input: Input, finder: "_Finder") -> Iterator[tuple[str, str | None, Any]]:
+def _with_decisions(values: _Pass, finder: "_Finder") -> Iterator[tuple[str, str | None, Any]]:
     """Read OpenReview's notes twice, since a decision may come long after its submission."""
-    notes = (found for _, shape, found in _numbered(input, finder) if shape == "openreview")
+    notes = (found for _, shape, found in _numbered(values, finder) if shape == "openreview")
     decisions = openreview.decisions_by_forum(notes)
-    for place, shape, found in _numbered(input, finder):
+    for place, shape, found in _numbered(values, finder):
         is_note = shape == "openreview"
         yield place, shape, openreview.with_decisions(found, decisions) if is_note else found
 

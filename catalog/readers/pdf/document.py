@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
+from typing import Self
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from catalog.errors import InputError, NotPaperDataError
@@ -40,28 +42,48 @@ _FILE_NAME = re.compile(
 )
 
 
+class ReadPdf(Struct, array_like=True):
+    """The task of reading a PDF."""
+
+    data: bytes
+    location: str | None
+    in_folder: bool
+
+    @classmethod
+    def of(cls, input: Input) -> Self:
+        data = input.start((MAX_BYTES if input.size is None else min(input.size, MAX_BYTES)) + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"a PDF larger than the limit of {MAX_BYTES:,} bytes")
+        return cls(data, input.location, input.in_folder)
+
+    def run(self) -> tuple[Record, list[Problem]]:
+        record = _record(extraction := extract(self.data))
+        record.file = self.location
+        is_scholarly = record.abstract or record.references or record.doi or record.arxiv
+        if self.in_folder and not (is_scholarly or (record.title and record.authors)):
+            raise NotPaperDataError(
+                "a PDF with no authors, abstract or references; name the file to read it anyway"
+            )
+        return record, list(_warnings(record, extraction))
+
+
 def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]:
-    data = (
-        input.start(MAX_BYTES + 1)
-        if input.size is None
-        else input.start(min(input.size, MAX_BYTES) + 1)
-    )
-    if len(data) > MAX_BYTES:
-        raise InputError(f"a PDF larger than the limit of {MAX_BYTES:,} bytes")
-    extraction = extract(data)
+    record, warnings = (input.started or ReadPdf.of(input).run)()
+    yield record
+    yield from warnings
+
+
+def _record(extraction: Extraction) -> Record:
     pages = [_lines(page) for page in extraction.pages]
     _require_text(extraction, pages)
     joiner = LineJoiner([line for page in pages for line in page], typeset=True)
     record = _front_matter(extraction, joiner)
-    record.file = input.location
     record.full_text = [clean_text(joiner.join(page), "plain") for page in pages]
     record.references = references(list(map(_repaired, extraction.rows)), joiner)
-    is_scholarly = record.abstract or record.references or record.doi or record.arxiv
-    if input.in_folder and not (is_scholarly or (record.title and record.authors)):
-        raise NotPaperDataError(
-            "a PDF with no authors, abstract or references; name the file to read it anyway"
-        )
-    yield record
+    return record
+
+
+def _warnings(record: Record, extraction: Extraction) -> Iterator[Problem]:
     if extraction.unread:
         numbers = ", ".join(map(str, extraction.unread[:10]))
         yield Problem("warning", f"page {numbers}", "damaged, so its text is missing")

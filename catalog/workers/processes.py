@@ -1,6 +1,6 @@
-"""Preparing records on the other cores.
+"""A pool of processes on the other cores.
 
-A worker is a plain child process that answers batches on a pipe. It ends when the pipe closes, so
+A worker is a plain child process that answers tasks on a pipe. It ends when the pipe closes, so
 it cannot outlive a killed parent. Unlike `multiprocessing`, this neither forks a process that holds
 a SQLite connection nor runs the user's main module again.
 """
@@ -10,58 +10,55 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property, partial
-from typing import IO
+from functools import partial
+from typing import IO, TypeVar
 
-import msgspec
+from catalog.workers import tasks
+from catalog.workers.tasks import Task
 
-from catalog.ingest.reading import BATCH
-from catalog.papers.drafting import Prepared, prepare
-from catalog.tags.vocabulary import Vocabulary, load_vocabulary
+_R = TypeVar("_R")
 
-#: For each record, what was prepared or why it is no paper.
-Answer = list[Prepared | str]
-# The one process that writes can keep about this many workers busy.
-MOST_WORKERS = 3
+#: The most workers, or None for one on each core.
+MOST_WORKERS: int | None = None
+# The one process that writes needs at least this many. More start only once it has had to wait.
+_FIRST_WORKERS = 2
 # A pipe holds a whole batch, so that neither side waits for the other. Linux allows this much.
 _PIPE_BYTES = 1 << 20
 # The writing process sets the pace, so it must not share its core with a worker.
 _NICENESS = 10
 
-_decode_answer = msgspec.msgpack.Decoder(Answer).decode
 
+class Processes:
+    """A pool that starts workers as large tasks call for them, so that a small job starts none."""
 
-class Workers:
-    """A pool of workers. A full batch starts each, so that a small ingest starts none."""
-
-    def __init__(self, vocabulary_texts: Sequence[str]) -> None:
-        self._texts = vocabulary_texts
+    def __init__(self) -> None:
         self._started: list[_Worker] = []
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._size = min(cores, MOST_WORKERS) if cores > 1 else 0
+        self._size = (
+            0 if cores == 1 else cores if MOST_WORKERS is None else min(cores, MOST_WORKERS)
+        )
+        self._wanted = _FIRST_WORKERS
+        self.width = 2 * self._size
 
-    @cached_property
-    def _vocabulary(self) -> Vocabulary:
-        return load_vocabulary(self._texts)
-
-    def submit(self, batch: list[str]) -> Callable[[], Answer]:
-        """Start on records, given as JSON. Call the result to wait for the answer."""
-        if len(batch) >= BATCH and len(self._started) < self._size:
+    def submit(self, task: Task[_R], *, is_large: bool = True) -> Callable[[], _R]:
+        if is_large and len(self._started) < min(self._wanted, self._size):
             try:
-                self._started.append(_Worker(self._texts))
+                self._started.append(_Worker())
             except OSError:
                 self._size = 0
         if not self._started:
-            return partial(self.prepare_here, batch)
-        reply = min(self._started, key=_Worker.backlog).ask(msgspec.msgpack.encode(batch))
-        # If the worker died, doing its batch here either works or shows why not.
-        return lambda: _decode_answer(got) if (got := reply.result()) else self.prepare_here(batch)
+            return task.run
+        reply = min(self._started, key=_Worker.backlog).ask(tasks.encode(task))
+        return partial(self._result, task, reply)
 
-    def prepare_here(self, batch: list[str]) -> Answer:
-        return prepare(batch, self._vocabulary)
+    def _result(self, task: Task[_R], reply: Future[bytes]) -> _R:
+        if not reply.done() and all(worker.has_answered for worker in self._started):
+            self._wanted = len(self._started) + 1
+        # If the worker died, doing its task here either works or shows why not.
+        return tasks.decode(task, got) if (got := reply.result()) else task.run()
 
     def close(self) -> None:
         while self._started:
@@ -69,9 +66,9 @@ class Workers:
 
 
 class _Worker:
-    """A child process. One thread sends and another receives, so a batch is always waiting."""
+    """A child process. One thread sends and another receives, so a task is always waiting."""
 
-    def __init__(self, vocabulary_texts: Sequence[str]) -> None:
+    def __init__(self) -> None:
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
@@ -84,17 +81,23 @@ class _Worker:
         self._send = partial(_send, self._process.stdin)
         self._receive = partial(_receive, self._process.stdout)
         self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._sender.submit(self._send, msgspec.msgpack.encode(vocabulary_texts))
         self._asked: list[tuple[Future[bytes], int]] = []
+        self._first: Future[bytes] | None = None
 
-    def ask(self, batch: bytes) -> Future[bytes]:
-        self._sender.submit(self._send, batch)
+    def ask(self, request: bytes) -> Future[bytes]:
+        self._sender.submit(self._send, request)
         reply = self._receiver.submit(self._receive)
-        self._asked.append((reply, len(batch)))
+        self._asked.append((reply, len(request)))
+        self._first = self._first or reply
         return reply
 
+    @property
+    def has_answered(self) -> bool:
+        """Whether it has started up."""
+        return bool(self._first and self._first.done())
+
     def backlog(self) -> int:
-        """Return how many bytes of batches it has yet to answer."""
+        """Return how many bytes of tasks it has yet to answer."""
         self._asked = [(reply, size) for reply, size in self._asked if not reply.done()]
         return sum(size for _, size in self._asked)
 
@@ -123,10 +126,8 @@ def _serve() -> None:
     if sys.platform != "win32":
         os.nice(_NICENESS)
     gc.disable()  # nothing here makes cycles
-    vocabulary = load_vocabulary(msgspec.msgpack.decode(_receive(sys.stdin.buffer)))
-    while batch := _receive(sys.stdin.buffer):
-        answer = prepare(msgspec.msgpack.decode(batch), vocabulary)
-        _send(sys.stdout.buffer, msgspec.msgpack.encode(answer))
+    while request := _receive(sys.stdin.buffer):
+        _send(sys.stdout.buffer, tasks.answer(request))
 
 
 if __name__ == "__main__":

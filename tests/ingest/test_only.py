@@ -1,0 +1,105 @@
+import gzip
+import json
+
+import pytest
+
+from catalog import Catalog, UsageError
+from catalog.model import Record
+from catalog.search.query.tree import Text, Word
+from catalog.search.sieve import Texts, sieve_of
+from catalog.text.terms import stem
+from tests.samples import KITES, MOSS, PEBBLES, lines
+
+PAPERS = [
+    PEBBLES,
+    MOSS,
+    KITES,
+    {"title": r"Schr\"{o}dinger's <i>Pol</i>icies", "authors": ["Ada Loon"], "venue": "NIPS 2017"},
+    {"title": "Randomised Pre-training in C++", "year": 2022, "container": "Tide Letters"},
+    {"title": "Dying Stars &amp; TNF-α", "year": 2022, "doi": "10.5555/star", "citations": 9},
+    {
+        "title": "Graph Neural Networks for Ponds",
+        "year": 2023,
+        "venue": "ICML",
+        "authors": ["Bo Moss"],
+    },
+]
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    source = tmp_path_factory.mktemp("only") / "dump.jsonl"
+    source.write_text(lines(*PAPERS))
+    with Catalog(source.with_name("whole.db")) as catalog:
+        catalog.ingest(source, quick=True)
+        yield catalog
+
+
+def titles(catalog, query=""):
+    return {paper.title for paper in catalog.search(query, limit=None)}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "moss",
+        "subject:moss OR author:vabeno",
+        "schrodinger policy",
+        'randomized pretraining "C++"',
+        "die TNF-alpha",
+        "-pebble* year:..2020",
+        "venue:neurips,tide",
+        "venue:icml year:2023 OR citations:>5",
+        '"graph neural" NEAR/2 ponds',
+        'tag:"graph neural networks" OR has:code OR doi:10.5555/STAR',
+    ],
+)
+def test_only_keeps_what_a_search_of_the_whole_would_find(catalog, whole, query):
+    receipt = catalog.ingest(whole.path.with_name("dump.jsonl"), only=query, quick=True)
+    assert titles(catalog) == titles(whole, query) != set()
+    assert (receipt.ok, receipt.read + receipt.unmatched) == (True, len(PAPERS))
+
+
+def test_the_sieve_passes_every_form_of_a_word_in_real_text(shared):
+    listed = json.loads(gzip.decompress((shared / "corpus" / "aaai2022.json.gz").read_bytes()))
+    words = {word for row in listed for word in (row.get("abstract") or "").lower().split()}
+    by_stem = {}
+    for word in sorted(word for word in words if word.isascii() and word.isalpha()):
+        by_stem.setdefault(stem(word), []).append(word)
+    lost = [
+        (typed, written)
+        for forms in by_stem.values()
+        for typed in forms
+        for written in forms
+        if not sieve_of(Text(typed, (Word(typed),)), None)(Texts(Record(title=written)))
+    ]
+    assert lost == []
+
+
+def test_another_query_adds_to_the_first_and_both_hold_for_a_later_dump(catalog, write):
+    dump = write("dump.jsonl", lines(PEBBLES, MOSS, KITES))
+    catalog.ingest(dump, only="pebbles")
+    assert catalog.ingest(dump, only="geese").added == 1
+    more = {"title": "Geese in Winter"}, {"title": "Slate"}
+    catalog.ingest(write("dump.jsonl", lines(PEBBLES, MOSS, KITES, *more)))
+    assert titles(catalog) == {PEBBLES["title"], KITES["title"], "Geese in Winter"}
+    assert catalog.ingest(dump, only="").papers == 5
+
+
+def test_only_takes_nothing_from_a_source_that_is_in_whole(catalog, write):
+    catalog.ingest(dump := write("dump.jsonl", lines(PEBBLES, MOSS)))
+    receipt = catalog.ingest(dump, only="moss")
+    assert receipt.papers == 2
+    assert "--only changes nothing" in receipt.problems[0].message
+
+
+def test_no_match_is_no_failure(cli, write):
+    result = cli("ingest", write("dump.jsonl", lines(PEBBLES, MOSS)), "--only", "walrus")
+    assert (result.exit_code, "2 that --only does not match" in result.output) == (0, True)
+
+
+@pytest.mark.parametrize("query", ["status:read", "moss -has:note", "note:moss", "titel:moss"])
+def test_a_query_that_no_record_can_answer_is_refused_first(catalog, write, query):
+    with pytest.raises(UsageError):
+        catalog.ingest(write("dump.jsonl", lines(MOSS)), only=query)
+    assert not catalog.path.exists()

@@ -1,0 +1,88 @@
+"""A huge file is committed in parts. Here a part is two batches of four records."""
+
+import gzip
+import json
+
+import pytest
+
+from catalog import Catalog, Interrupted
+from catalog.ingest import loading, preparing, reading
+from tests.samples import contents, invented, lines
+
+PAPERS = invented(30, 5)
+# The last is a copy of the first, so that a merge spans the parts.
+DUMP = lines(*PAPERS, PAPERS[0] | {"venue": "arXiv"})
+
+
+@pytest.fixture(autouse=True)
+def _small_parts(monkeypatch):
+    monkeypatch.setattr(reading, "BATCH", 4)
+    monkeypatch.setattr(preparing, "_BATCHES_AHEAD", 1)
+    monkeypatch.setattr(loading, "RECORDS_A_PART", 8)
+    monkeypatch.setattr("catalog.workers.processes.MOST_WORKERS", 0)
+
+
+def stop_at(records):
+    def progress(stage, done, total):
+        if stage.startswith(f"{records} records"):
+            raise KeyboardInterrupt
+
+    return progress
+
+
+@pytest.fixture
+def stopped(catalog, write):
+    dump = write("dump.jsonl.gz", gzip.compress(DUMP.encode()))
+    with pytest.raises(Interrupted):
+        catalog.ingest(dump, progress=stop_at(28))
+    return dump
+
+
+def test_readers_are_told_that_a_stopped_file_is_partly_in(catalog, stopped):
+    results = catalog.search()
+    assert results.total == 16
+    assert "dump.jsonl.gz is only partly in, with its first 16 records" in results.notices[0]
+    assert results.notices[0] in catalog.stats().notices
+    assert [source.is_partial for source in catalog.sources()] == [True]
+    assert catalog.doctor().ok
+
+
+def test_it_goes_on_where_it_stopped_and_ends_as_one_run_would(catalog, stopped, tmp_path):
+    receipt = catalog.ingest(stopped.rename(tmp_path / "moved.gz"), tags="dump", quick=True)
+    assert (receipt.unchanged, receipt.added, receipt.merged) == (16, 14, 1)
+    with pytest.MonkeyPatch.context() as patch, Catalog(tmp_path / "once.db") as once:
+        patch.setattr(loading, "RECORDS_A_PART", 100)
+        once.ingest(tmp_path / "moved.gz", tags="dump", quick=True)
+        assert contents(catalog) == contents(once)
+    assert (catalog.search().notices, len(catalog.sources())) == ([], 1)
+    assert catalog.ingest(tmp_path / "moved.gz", quick=True).unchanged == 31
+
+
+def test_a_file_that_changed_meanwhile_is_taken_as_an_edit(catalog, stopped):
+    stopped.write_bytes(gzip.compress(lines(*reversed(PAPERS)).encode()))
+    receipt = catalog.ingest(stopped, quick=True)
+    assert (receipt.unchanged, receipt.added, catalog.search().notices) == (16, 14, [])
+
+
+def test_one_undo_takes_back_all_parts(catalog, stopped):
+    catalog.undo()
+    assert (catalog.search().total, catalog.search().notices, catalog.sources()) == (0, [], [])
+
+
+def test_a_file_that_breaks_late_says_what_is_in(catalog, write):
+    receipt = catalog.ingest(write("dump.json", json.dumps(PAPERS)[:-900]))
+    assert not receipt.ok
+    assert f"its first {receipt.papers} records are in" in receipt.problems[0].message
+
+
+def test_progress_through_one_file_follows_its_bytes(catalog, write):
+    long = [paper | {"abstract": paper["abstract"] + " " * 300_000} for paper in PAPERS]
+    shares = []
+
+    def progress(stage, done, total):
+        if "records" in stage:
+            shares.append((int(stage.split()[0]) / len(long), done / total))
+
+    catalog.ingest(write("a.gz", gzip.compress(lines(*long).encode())), progress=progress)
+    assert len(shares) == 8
+    assert all(abs(records - read) < 0.15 for records, read in shares)
