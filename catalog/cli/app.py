@@ -31,7 +31,7 @@ _SECTIONS = {
         "marks": "note status link",
         "screen": "screen",
     },
-    "Share": {"export": "export", "serve": "serve"},
+    "Share": {"export": "export", "serve": "serve", "mcp": "mcp"},
     "Correct and undo": {
         "review": "review",
         "corrections": "merge split edit remove forget",
