@@ -50,24 +50,23 @@ def run(
     limit = limit and min(limit, sys.maxsize)
     if timeout is not None:
         return _run_in_worker(path, query, values, limit, min(timeout, _LONGEST_SECONDS))
-    with _executed(path, query, values) as (columns, rows):
+    import sqlite_utils
+
+    with _connection(path) as sql:
+        # Plugins would run other people's code on every query.
+        cursor = sqlite_utils.Database(sql, execute_plugins=False).execute(query, values)
+        columns, rows = _rows_of(cursor)
         return Rows(islice(rows, limit), columns)
 
 
 @contextmanager
-def _executed(path: Path, query: str, params: Any) -> Iterator[tuple[list[str], Iterator[Row]]]:
-    """Yield a statement's column names and rows."""
-    import sqlite_utils
-
+def _connection(path: Path) -> Iterator[sqlite3.Connection]:
+    """Yield a connection that reads only this file, and raise a statement's faults as ours."""
     with translated_errors(path), closing(connect(path, read_only=True)) as sql:
-        # Plugins would run other people's code on every query.
-        db = sqlite_utils.Database(sql, execute_plugins=False)
         # ATTACH and VACUUM INTO could read and write other files.
         sql.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         try:
-            cursor = db.execute(query, params)
-            columns = _distinct_names([column[0] for column in cursor.description or ()])
-            yield columns, (dict(zip(columns, row, strict=True)) for row in cursor)
+            yield sql
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith("SQLITE_READONLY") or "attached databases" in str(error):
@@ -77,6 +76,11 @@ def _executed(path: Path, query: str, params: Any) -> Iterator[tuple[list[str], 
             if code in ("", "SQLITE_ERROR", "SQLITE_MISMATCH", "SQLITE_TOOBIG"):
                 raise CatalogError(f"The SQL failed: {error}") from error
             raise
+
+
+def _rows_of(cursor: sqlite3.Cursor) -> tuple[list[str], Iterator[Row]]:
+    columns = _distinct_names([column[0] for column in cursor.description or ()])
+    return columns, (dict(zip(columns, row, strict=True)) for row in cursor)
 
 
 def _distinct_names(names: list[str]) -> list[str]:
@@ -107,16 +111,18 @@ def _run_in_worker(
 
 
 def answer_parent() -> None:
-    """Run the statement on standard input. The worker ends itself, even if its parent has gone."""
-    import sqlite_utils  # noqa: F401 (so that importing it does not count against the time)
+    """Run the statement on standard input. The worker ends itself, even if its parent has gone.
 
+    It does without sqlite-utils, whose import takes far longer than most statements.
+    """
     path, query, params, limit, timeout = pickle.load(sys.stdin.buffer)
     with closing(sqlite3.connect(":memory:")) as any_database:
         any_database.execute(f"PRAGMA hard_heap_limit = {_MEMORY_BYTES}")
     faulthandler.dump_traceback_later(max(timeout, 1e-3), exit=True)
     answer: Rows[Row] | CatalogError
     try:
-        with _executed(path, query, params) as (columns, rows):
+        with _connection(path) as sql:
+            columns, rows = _rows_of(sql.execute(query, params))
             answer = Rows(_within_memory(islice(rows, limit)), columns)
     except MemoryError:
         answer = CatalogError(

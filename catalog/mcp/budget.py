@@ -5,21 +5,22 @@ from collections.abc import Iterable, Iterator
 
 from catalog.display.terminal import printable
 
-#: What an answer may take, unless a higher `limit` asks for more. With its heading and notes, a
-#: default search stays under 2,000.
-ANSWER_TOKENS = 1800
+#: What an answer may take, unless a higher `limit` asks for more. Ten usual papers fit, and a
+#: default search stays under 2,000 even on random letters, for which the estimate can be low.
+ANSWER_TOKENS = 1600
 # A long text is paged in pieces of this size, so that a page ends at most this far from full.
 _PIECE_TOKENS = 300
 
 # No client's tokenizer is known, so this errs high: a syllable, two capitals or two digits make a
-# token, as does each other byte. On abstracts that is about 1.5 times GPT-2's count, which leaves
-# room for rarer words.
+# token, as does each rare letter and each other byte. On abstracts that is about 1.6 times GPT-2's
+# count, which leaves room for unusual words.
 _CONSONANT = "[b-df-hj-np-tv-xz]"
 _TOKEN = re.compile(
     rf" ?(?:[A-Z]?{_CONSONANT}{{0,2}}[aeiouy]{{1,2}}{_CONSONANT}{{0,2}}(?:e\b)?"
     rf"|[A-Z]?{_CONSONANT}{{1,2}}|[A-Z]{{1,2}}|[0-9]{{1,2}}|(?P<other>.))",
     re.DOTALL,
 )
+_RARE_LETTERS = frozenset("jkqvwxzJKQXZ")
 _LONGEST_TOKEN = 9
 # Unicode's tag characters spell out text that a model reads and a person cannot see.
 _INVISIBLE = re.compile("[\U000e0000-\U000e007f\ud800-\udfff]+")
@@ -91,7 +92,9 @@ def page(
 
 
 def _cost(token: re.Match[str]) -> int:
-    return len(token["other"].encode(errors="replace")) if token["other"] else 1
+    if token["other"]:
+        return len(token["other"].encode(errors="replace"))
+    return 1 + sum(letter in _RARE_LETTERS for letter in token[0])
 
 
 def _whole_words(text: str, most: int) -> str:

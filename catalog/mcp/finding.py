@@ -14,7 +14,7 @@ from catalog.mcp.wording import counted, notes
 _SNIPPET_CHARACTERS = 180
 _CLOSEST_MISSES = 3
 _SPELLING_TOKENS = 100
-_CUT = "get_paper has any text that ends in … in full."
+_CUT = "Text is cut at …: get_paper and passages have the rest."
 
 
 def search(

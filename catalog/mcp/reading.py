@@ -95,7 +95,10 @@ def passages(
 
 
 def bibtex(catalog: Catalog, keys: Keys, offset: Offset = 0) -> str:
-    """Get papers' BibTeX entries, without abstracts. Use these rather than writing entries."""
+    """Get papers' BibTeX entries, without abstracts. Use these rather than writing entries.
+
+    Cite by the key inside an entry, which is the user's own where they have one.
+    """
     papers = dict.fromkeys(catalog.get(key).key for key in keys)
     entries = (f"% [{one_line(key)}]\n{visible(catalog.bibtex(key))}" for key in papers)
     whole = [
