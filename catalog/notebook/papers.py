@@ -49,7 +49,7 @@ def search_results(results: Results) -> str:
         _row(paper, prose(results.highlight(headline(paper))), _snippet(results, paper))
         for paper in shown
     ]
-    body = table(("Paper", "Published", "Key"), rows) if rows else _hints(results)
+    body = table(("Paper", "Venue and key"), rows) if rows else _hints(results)
     return line(heading) + notices(results.notices) + body + rest(len(results), "paper")
 
 
@@ -72,7 +72,7 @@ def suggestions(found: Suggestions) -> str:
         ]
     if isinstance(found, MissedPapers):
         remarks += [f"OR {each.term} adds {counted(each.adds, 'paper')}." for each in found.terms]
-    header = ("Paper", "Published", "Key", "In common", "Score")
+    header = ("Paper", "Venue and key", "In common", "Score")
     body = table(header, rows, ["Score"]) if rows else ""
     return line(heading) + notices(remarks) + body + rest(len(found), "paper")
 
@@ -90,7 +90,7 @@ def _row(paper: Paper, title: str, passage: str) -> list[str]:
     url = next((each.url for each in links if each.kind == "page"), paper.url("pdf"))
     authors = aside(text(_authors(paper, _AUTHORS_IN_A_ROW)))
     about = f"<b>{link(title, url)}</b>{authors}{line(passage)}"
-    return [about, text(place(paper)), code(paper.key) + aside(text(paper.status or ""))]
+    return [about, text(place(paper)) + line(code(paper.key)) + aside(text(paper.status or ""))]
 
 
 def _snippet(results: Results, paper: Paper) -> str:

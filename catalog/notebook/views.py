@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from catalog.display.naming import headline
+from catalog.display.terminal import printable
 from catalog.displayable import Rows
 from catalog.exports import chart, prisma
 from catalog.model import Paper
@@ -12,6 +14,7 @@ from catalog.notebook.markup import code, counted, frame, line, notices, table, 
 from catalog.notebook.papers import MOST_ROWS, rest
 from catalog.results import (
     Facets,
+    PaperMap,
     Receipt,
     Rising,
     ScreeningReport,
@@ -36,7 +39,19 @@ def mime_bundle(result: object) -> dict[str, str]:
     if svg := _chart(result):
         fitted = svg.replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
         return {"image/svg+xml": svg, "text/html": frame(fitted.replace("\n", " "))}
-    return {"text/html": frame(_html(result))}
+    return {"text/html": frame(_html(result))} | _short_text(result)
+
+
+def _short_text(result: object) -> dict[str, str]:
+    """Stand in for a repr that can be megabytes long, since a notebook stores that too."""
+    match result:
+        case Suggestions():
+            lines = [f"{paper.key}  {headline(paper)}" for paper in result[:MOST_ROWS]]
+            heading = f"<{type(result).__name__}: {counted(len(result), 'paper')}>"
+            return {"text/plain": printable("\n".join([heading, *lines]))}
+        case PaperMap():
+            return {"text/plain": f"<PaperMap: {counted(len(result.points), 'point')}>"}
+    return {}
 
 
 def _chart(result: object) -> str | None:
@@ -76,7 +91,7 @@ def _html(result: object) -> str:
 
 def _receipt(receipt: Receipt) -> str:
     read = f"{counted(receipt.read, 'record')} read from {counted(receipt.files, 'file')}"
-    counts = {name: count for name in _RECEIPT_COUNTS if (count := getattr(receipt, name))}
+    counts = [f"{count:,} {name}" for name in _RECEIPT_COUNTS if (count := getattr(receipt, name))]
     after = [f"{counted(receipt.papers, 'paper')} in the catalog"]
     after += [f"{counted(receipt.to_review, 'pair')} to review"] * bool(receipt.to_review)
     if untitled := sum(each.papers for each in receipt.untitled):
@@ -87,10 +102,9 @@ def _receipt(receipt: Receipt) -> str:
         problems.append(f"… and {more:,} more in .problems.")
     parts = (
         line("<b>Dry run: nothing was changed.</b>") * receipt.dry_run,
-        line(read),
+        line(": ".join(filter(None, (f"<b>{read}</b>", ", ".join(counts))))),
         line(f"<b>{counted(receipt.failed_files, 'file')} failed.</b>")
         * bool(receipt.failed_files),
-        table([*counts], [[f"{n:,}" for n in counts.values()]], counts) * bool(counts),
         line(", ".join(after)),
         notices(problems),
     )

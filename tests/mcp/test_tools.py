@@ -93,7 +93,8 @@ def test_the_overview_and_trends_count_what_a_search_finds(assistant):
     found = assistant.ask("search", query="subject:jailbreak year:2025").split()[0]
     assert f"2025: {found}/57" in assistant.ask("trends", queries=["jailbreak"])
     assert "58 papers: 1 with an abstract, 1 with a stored PDF" in assistant.ask("overview")
-    assert "grew most" in assistant.ask("trends", before="-has:code", after="has:abstract")
+    rising = assistant.ask("trends", before="-subject:jailbreak", after="subject:jailbreak")
+    assert f"({found} papers):\ntopic:jailbreaks: " in rising
 
 
 def test_a_passage_names_its_paper_and_page_which_can_then_be_read(assistant):

@@ -53,6 +53,12 @@ def test_a_search_says_what_it_does_not_show(papers):
     assert view.count("<tr>") == 51 and "20 more rows" in view
 
 
+def test_the_plain_text_of_suggestions_is_a_line_a_paper(papers):
+    similar = papers.similar(KEY)
+    listed = shown(similar)["text/plain"].split("\n")[1:]
+    assert [line.split()[0] for line in listed] == [paper.key for paper in similar] != []
+
+
 def test_charts_draw_themselves_as_their_svg(papers):
     charts = {
         papers.trends_svg: papers.trends("tides"),
