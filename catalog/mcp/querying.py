@@ -10,7 +10,7 @@ from catalog import Catalog
 from catalog.mcp.arguments import Offset
 from catalog.mcp.budget import clip, opening, page, tokens, visible
 
-# Every view takes less at 100,000 papers, and clients give up on a call after about a minute.
+# Each view answers in under 2 s at 90,000 papers, and other calls wait while a statement runs.
 SECONDS = 5.0
 _ANSWER_TOKENS = 3000
 # However many cells there are, each may show about a title.

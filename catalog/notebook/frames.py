@@ -4,6 +4,8 @@ from datetime import datetime
 from importlib import import_module
 from typing import Any
 
+import msgspec
+
 from catalog.errors import CatalogError
 from catalog.notebook.columns import columns_of
 
@@ -36,14 +38,16 @@ def to_polars(result: object) -> Any:
         bool: polars.Boolean,
         bytes: polars.Binary,
         datetime: polars.Datetime("us", "UTC"),
-        list: polars.List(polars.String),
     }
-    return polars.DataFrame(
-        {
-            name: polars.Series(name, values, dtype=types.get(kind, polars.Object))
-            for name, (kind, values) in columns_of(result).items()
-        }
-    )
+
+    def series(kind: type, values: list[Any]) -> Any:
+        if kind is not list:
+            return polars.Series(values, dtype=types.get(kind, polars.Object))
+        # Polars reads lists from JSON over ten times as fast as from Python's own.
+        texts = [msgspec.json.encode(value).decode() for value in values]
+        return series(str, texts).str.json_decode(polars.List(polars.String))
+
+    return polars.DataFrame({name: series(*column) for name, column in columns_of(result).items()})
 
 
 def _library(name: str) -> Any:

@@ -19,7 +19,7 @@ from catalog.text.tokens import search_words
 # About a paragraph: enough to hold a claim with its setting, and ten still read quickly.
 _LENGTH = 600
 # So many of the pages with the rarest words are read, to rank them by their best passage. Each
-# takes about a millisecond. The others follow in the order of their words' rarity.
+# takes about 2 ms. The others follow in the order of their words' rarity.
 _PAGES_READ = 200
 _PAGES = (
     "pages JOIN records ON records.id = record_id JOIN papers ON papers.id = records.paper_id"
