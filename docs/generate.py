@@ -29,7 +29,7 @@ API_OPENING = """\
 This page is generated from `catalog.__all__` by `make docs`. [python.md](python.md) is the
 introduction.
 """
-_UNNAMED = ("object", "Struct", "Work", "Exception")
+_UNNAMED = ("object", "Struct", "Work", "Displayable", "Exception")
 
 
 def helps(

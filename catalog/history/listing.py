@@ -8,6 +8,7 @@ import msgspec
 
 from catalog.db.connections import is_writable
 from catalog.db.database import Database
+from catalog.db.read_only import ReadOnlyDatabase
 from catalog.errors import NotFoundError, UsageError
 from catalog.history import changes, steps
 from catalog.history.changes import Row, RowChange
@@ -133,6 +134,6 @@ def _import_outside_edits(db: Database) -> None:
     """Turn other clients' edits into steps, so that they are listed and can be undone."""
     with db.snapshot() as sql:
         is_due = has_outside_edits(sql)
-    if is_due and is_writable(db.path):
+    if is_due and is_writable(db.path) and not isinstance(db, ReadOnlyDatabase):
         with db.change():
             pass
