@@ -140,10 +140,10 @@ class Orcid(Struct, frozen=True, omit_defaults=True, gc=False):
 class Carried(Struct, omit_defaults=True, gc=False):
     """The keys and marks that a source holds besides bibliographic facts."""
 
-    #: A catalog's "export", a reference manager's "library", another "catalog", or a "part" of
-    #: the paper that has `key` in one.
+    #: A catalog's "export", a reference manager's "library", or another "catalog", where a paper's
+    #: first record has the marks and each other is a "part".
     origin: Literal["export", "library", "catalog", "part"] = "export"
-    #: The library's key for the item, which no edit changes.
+    #: The library's or the catalog's name for the record, which no edit changes.
     item: str | None = None
     key: str | None = None
     aliases: list[str] = []
@@ -154,8 +154,18 @@ class Carried(Struct, omit_defaults=True, gc=False):
     links: list[OwnLink] = []
     #: Only one that a person wrote.
     gist: str | None = None
+    #: The library's items that it has taken the place of.
+    replaces: list[str] = []
+    #: The rest is from another catalog: its status and corrections, by field, as marks hold them.
+    values: dict[str, str | None] = {}
     #: The keys of the papers that a person keeps apart from this one.
     apart: list[str] = []
+    #: The fingerprint of the record in the catalog that first read it from a file.
+    lineage: int | None = None
+    #: The record here that has or had that fingerprint.
+    copy_of: int | None = None
+    #: Whether it came from here in the first place. It then brings marks, but no facts.
+    is_echo: bool = False
 
 
 class Attachment(Struct, frozen=True, gc=False):

@@ -22,6 +22,8 @@ CREATE TABLE collections (collectionID INTEGER PRIMARY KEY, collectionName, pare
     libraryID, key);
 CREATE TABLE collectionItems (collectionID INT, itemID INT);
 CREATE TABLE deletedCollections (collectionID INTEGER PRIMARY KEY);
+CREATE TABLE relationPredicates (predicateID INTEGER PRIMARY KEY, predicate);
+CREATE TABLE itemRelations (itemID INT, predicateID INT, object);
 CREATE TABLE deletedItems (itemID INTEGER PRIMARY KEY);
 CREATE TABLE itemNotes (itemID INTEGER PRIMARY KEY, parentItemID, note);
 CREATE TABLE itemAttachments (itemID INTEGER PRIMARY KEY, parentItemID, linkMode,

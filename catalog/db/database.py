@@ -185,13 +185,17 @@ class Database:
         with self.write(create=create, keep=keep) as writer, self._around_change(writer, step):
             yield writer
 
+    def another(self, path: Path) -> "Database":
+        """Return another file, which catches up before each change as this one does."""
+        return Database(path, self._around_change)
+
     @contextmanager
     def scratch_copy(self) -> Iterator["Database"]:
         """Yield a copy of the catalog to try things on, and delete it afterwards."""
         import tempfile
 
         with tempfile.TemporaryDirectory(prefix="catalog-") as folder:
-            copy = Database(Path(folder, self.path.name), self._around_change)
+            copy = self.another(Path(folder, self.path.name))
             if revision := self.revision():
                 with (
                     translated_errors(copy.path),

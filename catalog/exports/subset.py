@@ -181,6 +181,9 @@ def _shareable(data: str, private: bool) -> str:
         record.carried.links, record.carried.apart = [], []  # They may name papers left behind.
     if record.carried and not private:
         record.carried.notes, record.carried.status = [], None
+        record.carried.values.pop("status", None)
+    if record.carried and record.carried.lineage:  # These are of the catalog that is left behind.
+        record.carried.copy_of, record.carried.is_echo = None, False
     return msgspec.json.encode(record).decode()
 
 

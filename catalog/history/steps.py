@@ -91,8 +91,8 @@ def _deleted_marks(writer: Writer) -> Iterator[tuple[int, int]]:
         match change.revert(changes.current_row(writer.sql, change.address)):
             case {"anchor": int(anchor), "text": text}:
                 yield from ((anchor, checksum) for checksum in note_digests(str(text)))
-            case {"anchor": int(anchor), "kind": "field", "name": "status", "value": status}:
-                yield anchor, digest("status", status)
+            case {"anchor": int(anchor), "kind": "field", "name": str(name), "value": value}:
+                yield anchor, digest(name, value)
             case {"anchor": int(anchor), "kind": "tag", "tag_id": tag}:
                 yield anchor, digest("tag", tag)
             case {"anchor": int(anchor), "kind": "url", "value": url}:

@@ -68,6 +68,10 @@ def merge(records: Sequence[Record]) -> Merged:
     """Return the best value of each field, by the rules of docs/merging.md."""
     if len(records) == 1:
         return _from_one_record(records[0])
+    facts = [i for i, each in enumerate(records) if not (each.carried and each.carried.is_echo)]
+    if 0 < len(facts) < len(records):
+        merged = merge([records[i] for i in facts])
+        return Merged(merged.record, {field: facts[i] for field, i in merged.origins.items()})
     appearances = _appearances(_all_appearances(records))
     ranked = sorted(range(len(records)), key=lambda i: _rank(records[i], appearances))
     lead = records[ranked[0]]
@@ -79,7 +83,7 @@ def merge(records: Sequence[Record]) -> Merged:
     ordered = [records[i] for i in ranked]
     record = replace(
         lead,
-        **(dict.fromkeys(_CITATION) | {"editors": [], "subtitle": None} | values),
+        **(dict.fromkeys((*_CITATION, "subtitle", "citation_key")) | {"editors": []} | values),
         place="",
         links=_unique((link for r in ordered for link in r.links), _address),
         keywords=_unique((word for r in ordered for word in r.keywords), str.casefold),
@@ -195,6 +199,7 @@ def _choose(records: Sequence[Record], ranked: list[int], cited: list[int]) -> d
     def pick(field: str, among: list[int], quality: Callable[[Any], Any] = bool) -> None:
         having = [i for i in among if getattr(records[i], field) not in (None, "", [])]
         curated = [i for i in having if not records[i].file] or having
+        curated = [i for i in curated if not _is_colleagues(records[i])] or curated
         if curated and field not in origins:
             origins[field] = max(curated, key=lambda i: quality(getattr(records[i], field)))
 
@@ -207,7 +212,9 @@ def _choose(records: Sequence[Record], ranked: list[int], cited: list[int]) -> d
         pick(field, numbered if field in ("volume", "issue", "pages", "date") else cited)
     pick("decision", cited, lambda d: -_DECISIONS.index(d) if d in _DECISIONS else -len(_DECISIONS))
     for field in _ANY_RECORD:
-        pick(field, ranked)
+        # A colleague's citation key is not for a paper that one's own documents may cite.
+        own = [i for i in ranked if field != "citation_key" or not _is_colleagues(records[i])]
+        pick(field, own or ranked)
     pick("citations", ranked, int)
     curated = [i for i in ranked if not records[i].file]
     for among in ([i for i in cited if i in curated], curated, ranked):
@@ -221,6 +228,11 @@ def _choose(records: Sequence[Record], ranked: list[int], cited: list[int]) -> d
         title = letters(records[origins["title"]].title or "")
         pick("subtitle", [i for i in ranked if letters(records[i].title or "") == title])
     return origins
+
+
+def _is_colleagues(record: Record) -> bool:
+    """Tell whether a record is from another catalog, and so only fills the gaps of one's own."""
+    return bool(record.carried and record.carried.lineage)
 
 
 def _venue_quality(venue: str) -> tuple[bool, int]:

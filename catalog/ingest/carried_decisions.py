@@ -1,7 +1,8 @@
-"""Merging and splitting papers as another catalog has, unless a person decided otherwise here."""
+"""Merging and splitting papers as a library or another catalog has, unless decided here."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from typing import Literal
 
 from catalog.model import Carried, Problem
 from catalog.papers import decisions, matches, records
@@ -11,15 +12,25 @@ from catalog.papers.lookup import keys_of
 from catalog.papers.matches import Match
 from catalog.papers.records import RecordRow
 
-_REASON = "one paper in the other catalog"
+_ONE_THERE = "one paper in another catalog"
 
 
-def tie_parts(assembly: Assembly, carried: Mapping[int, Carried]) -> list[Match]:
-    """Match each part among these records with the record of its whole paper."""
-    parts = {n: own.key or "" for n, own in carried.items() if own.origin == "part"}
+def tie(assembly: Assembly, carried: Mapping[int, Carried]) -> list[Match]:
+    """Match each record with those that its source says are the same paper. Return the matches."""
+    parts = [(n, own.key or "") for n, own in carried.items() if own.origin == "part"]
+    replaced = [(n, item) for n, own in carried.items() for item in own.replaces]
+    originals = {n: own.copy_of for n, own in carried.items() if own.copy_of not in (None, n)}
+    exist = {row.id for row in records.load_rows(assembly.sql, filter(None, originals.values()))}
+    pairs = {
+        _ONE_THERE: ((n, row.id) for n, row in _first_records(assembly, parts)),
+        "merged in Zotero": ((n, row.id) for n, row in _items(assembly, replaced)),
+        "a copy, by way of another catalog": ((n, o) for n, o in originals.items() if o in exist),
+    }
+    # Where a person splits the paper, the lower score gives way: a copy stays with its original.
     ties = [
-        Match(part, whole.id, "export", 1.0, _REASON)
-        for part, whole in _in_same_source(assembly, list(parts.items()))
+        Match(n, other or 0, "export", 0.9 if why == _ONE_THERE else 1.0, why)
+        for why, each in pairs.items()
+        for n, other in each
     ]
     matches.add(assembly.writer, ties)
     return ties
@@ -36,8 +47,8 @@ def settle(assembly: Assembly, carried: Mapping[int, Carried], ties: list[Match]
 def _untie_contested(assembly: Assembly, ties: list[Match]) -> Iterator[Problem]:
     """Let a part go to the paper that it matches, if a person keeps that apart from its whole."""
     sql = assembly.sql
-    for tie in ties:
-        found = matches.for_records(sql, [tie.record_id], ("same",))
+    for tie in (each for each in ties if each.reason == _ONE_THERE):
+        found = matches.for_records(sql, tie[:2], ("same", "export"))
         ends = {end for match in found for end in match[:2]}
         (whole,) = records.load_rows(sql, [tie.other_id])
         kept_apart = {other for _, other in matches.apart_papers(sql, [whole.paper_id or 0])}
@@ -52,7 +63,7 @@ def _untie_contested(assembly: Assembly, ties: list[Match]) -> Iterator[Problem]
 def _split(assembly: Assembly, carried: Mapping[int, Carried]) -> Iterator[Problem]:
     sql = assembly.sql
     wanted = [(n, key) for n, own in carried.items() for key in own.apart]
-    pairs = {frozenset((n, other.id)) for n, other in _in_same_source(assembly, wanted)}
+    pairs = {frozenset((n, other.id)) for n, other in _first_records(assembly, wanted)}
     for pair in sorted(map(sorted, pairs)):
         one, *rest = records.load_rows(sql, pair)
         if not rest or not (one.paper_id and rest[0].paper_id):
@@ -70,19 +81,33 @@ def _split(assembly: Assembly, carried: Mapping[int, Carried]) -> Iterator[Probl
             regroup(assembly, pair)
 
 
-def _in_same_source(
+def _first_records(
     assembly: Assembly, wanted: list[tuple[int, str]]
 ) -> Iterator[tuple[int, RecordRow]]:
-    """For each record and key, yield the record with the one that has this key in its source."""
+    """Yield each record with the first record of the paper that has a key in the same catalog."""
+    for record, rows in _in_same_source(assembly, wanted, "place"):
+        carried = records.carried_by(assembly.sql, (row.id for row in rows if not row.vanished))
+        firsts = (row for row in rows if row.id in carried and carried[row.id].origin == "catalog")
+        yield from ((record, row) for row in firsts)
+
+
+def _items(assembly: Assembly, wanted: list[tuple[int, str]]) -> Iterator[tuple[int, RecordRow]]:
+    """Yield each record with the one that has or had a key in the same library."""
+    for record, rows in _in_same_source(assembly, wanted, "source_key"):
+        yield from ((record, row) for row in rows if row.id != record)
+
+
+def _in_same_source(
+    assembly: Assembly, wanted: list[tuple[int, str]], column: Literal["place", "source_key"]
+) -> Iterator[tuple[int, list[RecordRow]]]:
+    """Yield each record with the records of its source that have its wanted value in a column."""
     sql = assembly.sql
     source_of = {row.id: row.source_id for row in records.load_rows(sql, (n for n, _ in wanted))}
-    by_key: dict[int, dict[str | None, RecordRow]] = defaultdict(dict)
+    found = defaultdict(list)
     for source in set(filter(None, source_of.values())):
-        rows = records.rows_of_source(sql, source)
-        by_key[source] = {row.source_key: row for row in rows if not row.retired}
-    for record, key in wanted:
-        if other := by_key[source_of[record] or 0].get(key):
-            yield record, other
+        for row in records.rows_of_source(sql, source):
+            found[row.source_id, getattr(row, column)].append(row)
+    return ((record, found[source_of[record], value]) for record, value in wanted)
 
 
 def _conflict(entry: RecordRow, claim: str) -> Problem:

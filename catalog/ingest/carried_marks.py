@@ -33,22 +33,19 @@ def import_marks(assembly: Assembly, record_ids: Sequence[int]) -> list[Problem]
         cleaned = assembly.records(entry.id for entry in batch)
         for entry in batch:
             record = cleaned[entry.id]
-            if record.carried and record.carried.origin == "part":
-                continue
             importer = _MarkImporter(assembly, entry)
             problems += importer.as_warnings(importer.hide_removed(record))
             if carried := record.carried:
-                in_file[carried.key or ""] = importer.paper_id
+                if carried.origin != "part":
+                    in_file[carried.key or ""] = importer.paper_id
                 importer.import_keys(carried)
-                problems += importer.as_warnings(importer.import_marks(carried))
-                corrected += [importer.paper_id] * importer.import_gist(carried)
-                if carried.origin == "catalog":
-                    problems += importer.as_warnings(importer.contested(record))
-                    corrected += [importer.paper_id] * importer.import_corrections(record)
-                elif importer.has_only(exported):
-                    corrected += [importer.paper_id] * importer.import_corrections(record)
-                elif carried.key:
-                    problems += importer.as_warnings(importer.disagreements(record))
+                if carried.origin == "export":  # The others' tags, notes and values are followed.
+                    problems += importer.as_warnings(importer.import_marks(carried))
+                    corrected += [importer.paper_id] * importer.import_gist(carried)
+                    if importer.has_only(exported):
+                        corrected += [importer.paper_id] * importer.import_corrections(record)
+                    elif carried.key:
+                        problems += importer.as_warnings(importer.disagreements(record))
                 links += ((importer, link) for link in carried.links)
     for importer, link in links:
         problems += importer.as_warnings(importer.import_link(link, in_file))
@@ -68,9 +65,10 @@ class _MarkImporter:
         self._removed = former_marks.digests_of_paper(self._sql, self.paper_id)
 
     def as_warnings(self, messages: Iterator[str]) -> list[Problem]:
+        place = self._entry.place or ""  # In another catalog, that is the paper's key there.
         return [
-            Problem("warning", self._entry.place or "", f"{self._paper().key}: {message}")
-            for message in messages
+            Problem("warning", place, f"{self._paper().key}: {text}".removeprefix(f"{place}: "))
+            for text in messages
         ]
 
     def has_only(self, exported: set[int]) -> bool:
@@ -82,7 +80,8 @@ class _MarkImporter:
 
     def import_keys(self, carried: Carried) -> None:
         """Make the exported key and aliases lead to the paper, unless another record has them."""
-        earlier = [key for key in (carried.key, *carried.aliases) if key]
+        own = carried.key if carried.origin != "part" else None
+        earlier = [key for key in dict.fromkeys((own, *carried.aliases)) if key]
         cited = citation_keys.keys_in_use(self._sql, earlier)
         taken = {k for k in cited if not citation_keys.is_of_record(self._sql, k, self._entry.id)}
         new = [keys.Key(k, self.paper_id, self._entry.id, True) for k in earlier if k not in taken]
@@ -111,7 +110,7 @@ class _MarkImporter:
             if "status" not in mine and digest("status", carried.status) not in self._removed:
                 marks.set_status(writer, [paper], carried.status)
             elif mine.get("status") != carried.status:
-                yield _conflict("status", carried.status, mine.get("status"))
+                yield conflict("status", carried.status, mine.get("status"))
 
     def hide_removed(self, record: Record) -> Iterator[str]:
         """Keep the record from bringing back a tag or a link that the user removed.
@@ -135,9 +134,8 @@ class _MarkImporter:
                 yield f"the file has a link to {url}, which you removed. It stays out."
 
     def import_corrections(self, record: Record) -> bool:
-        """Repeat the other side's corrections of fields that have none here. Tell if it did."""
-        mine = marks.field_values(self._sql, [self.paper_id])[self.paper_id]
-        fields = [field for field in _corrected_fields(record) if field not in mine]
+        """Repeat the corrections made in the exporting catalog. Return whether there were any."""
+        fields = _corrected_fields(record)
         for field in fields:
             value = getattr(record, field)
             text = people_json(value) if isinstance(value, list) else value
@@ -158,22 +156,12 @@ class _MarkImporter:
         """Yield a warning for each field that differs and that either side may have corrected."""
         corrected = marks.field_values(self._sql, [self.paper_id])[self.paper_id].keys()
         theirs = _corrected_fields(record)
-        fields = [f for f in _COMPARED if f in theirs or f in corrected or f in _IDENTIFYING]
-        return self._differences(record, fields)
-
-    def contested(self, record: Record) -> Iterator[str]:
-        """Yield a warning for each field that both sides have corrected, to different values."""
-        corrected = marks.field_values(self._sql, [self.paper_id])[self.paper_id]
-        return self._differences(record, [f for f in _corrected_fields(record) if f in corrected])
-
-    def _differences(self, record: Record, fields: Sequence[str]) -> Iterator[str]:
-        theirs = _corrected_fields(record)
-        if fields:
+        if fields := [f for f in _COMPARED if f in theirs or f in corrected or f in _IDENTIFYING]:
             paper = self._paper()
             for field in fields:
                 in_file, mine = (_as_text(getattr(work, field)) for work in (record, paper))
                 if in_file != mine and (in_file or field in theirs):
-                    yield _conflict(field, in_file, mine)
+                    yield conflict(field, in_file, mine)
 
     def import_link(self, link: OwnLink, in_file: dict[str, int]) -> Iterator[str]:
         """Add a link that the export carries. `in_file` maps the file's keys to paper ids."""
@@ -233,6 +221,6 @@ def _quoted(text: str) -> str:
     return f'"{words[:_QUOTED_LETTERS]}{"…" * (len(words) > _QUOTED_LETTERS)}"'
 
 
-def _conflict(field: str, theirs: str | None, mine: str | None) -> str:
+def conflict(field: str, theirs: str | None, mine: str | None) -> str:
     claim = f'gives the {field} as "{theirs}"' if theirs else f"clears the {field}"
     return f"the file {claim}. Yours stays: {_quoted(mine) if mine else 'none'}."

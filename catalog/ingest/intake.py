@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catalog.db.tables import core
 from catalog.identity.blocking import MAX_BLOCK
-from catalog.ingest import carried_decisions, carried_marks, library_marks
+from catalog.ingest import carried_decisions, carried_marks, followed_marks, followed_values
 from catalog.ingest.reading import Incoming, exported_key
 from catalog.ingest.record_matching import find_exports, find_matches
 from catalog.model import Problem
@@ -30,7 +30,7 @@ class Intake:
         self._editions: set[Edition] = set()
         #: The records that bring marks along, or that this catalog exported.
         self._exported: set[int] = set()
-        #: The notes that revised records brought from a library before they were revised.
+        #: The notes that revised records brought from their source before they were revised.
         self._earlier_notes: set[int] = set()
 
     def add(self, source: int, new: Sequence[tuple[Incoming, Prepared]]) -> list[int]:
@@ -56,7 +56,7 @@ class Intake:
     def revise(self, revised: Mapping[int, Incoming]) -> None:
         """Replace what records say. They keep their ids, and so their keys and marks."""
         for batch in in_slices(sorted(revised)):
-            self._earlier_notes |= library_marks.brought_notes(self._sql, batch)
+            self._earlier_notes |= followed_marks.brought_notes(self._sql, batch)
             self.unmatch(batch)
             for n in batch:
                 new = revised[n]
@@ -120,13 +120,15 @@ class Intake:
     def finish(self) -> list[Problem]:
         """Regroup and link the affected papers. Return where an export disagreed with the marks."""
         carried = records.carried_by(self._sql, self._exported)
-        self._queue(ties := carried_decisions.tie_parts(self._assembly, carried))
+        self._queue(ties := carried_decisions.tie(self._assembly, carried))
         regroup(self._assembly, self._to_regroup, self._editions)
         conflicts = carried_decisions.settle(self._assembly, carried, ties)
         matches.link_papers(self._writer, self._to_link)
-        of_library = {n: own for n, own in carried.items() if own.origin == "library"}
-        conflicts += library_marks.follow(self._writer, of_library, self._earlier_notes)
-        others = sorted(self._exported.difference(of_library))
+        followed = {n: own for n, own in carried.items() if own.origin != "export"}
+        conflicts += followed_marks.follow(self._writer, followed, self._earlier_notes)
+        of_catalog = {n: own for n, own in followed.items() if own.origin != "library"}
+        conflicts += followed_values.follow(self._assembly, of_catalog)
+        others = sorted(self._exported.difference(followed).union(of_catalog))
         conflicts += carried_marks.import_marks(self._assembly, others)
         if self._to_link or self._exported:
             marks.apply_link_marks(self._writer)
@@ -147,6 +149,7 @@ class Intake:
         self._store_keys_and_exports({n: record for n, (record, _) in numbered.items()})
         match_keys = {n: prepared.match_keys for n, (_, prepared) in numbered.items()}
         self._queue(find_matches(self._assembly, match_keys))
+        self._to_regroup.update(n for n, (record, _) in numbered.items() if record.is_part)
         alone = [(n, p.draft) for n, (_, p) in numbered.items() if n not in self._to_regroup]
         self._assembly.create(alone)
         appearances = (each for _, draft in alone for each in draft.rows.appearances)

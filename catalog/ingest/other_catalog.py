@@ -1,89 +1,129 @@
-"""Reading another catalog's papers as records, with its marks and what it merged and split."""
+"""Reading another catalog: its records, with its marks and what it merged and split.
+
+Its papers are not read as wholes. When files are traded, a paper's merged values would come back
+as the colleague's, and outlive every correction of the source that they were first in.
+"""
 
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from catalog.db import migrations
-from catalog.db.connections import REVISIONS, revision_of
+from catalog.db.connections import REVISIONS, connect, revision_of, translated_errors
+from catalog.db.database import Database
 from catalog.errors import DatabaseError, InputError
-from catalog.identity.merging import merge
-from catalog.model import Carried, Paper, Record
-from catalog.papers import decisions, matches, records
+from catalog.model import Carried, Record
+from catalog.papers import anchors, keys, marks, matches, records
 from catalog.papers.assembly import in_slices
+from catalog.papers.columns import COLUMNS
 from catalog.papers.drafting import normalize
+from catalog.papers.former_marks import digest
 from catalog.papers.lookup import all_paper_ids, keys_of, load_papers
-from catalog.readers.database_copy import DatabaseCopy
-from catalog.readers.json.own_export import record_of
+from catalog.papers.records import RecordRow
 
 
-def read(copy: DatabaseCopy) -> Iterator[Record]:
-    """Yield a record for each paper. After one that may not be known by it come its parts."""
+def read(copy: Path, own: Database) -> Iterator[Record]:
+    """Yield the records of a private copy of a catalog. The first of each paper has its marks."""
     try:
-        with closing(copy.connect()) as sql:
-            if revision_of(sql, copy.path) != REVISIONS[-1]:
-                migrations.upgrade_copy(sql, copy.path)
-            for batch in in_slices(sorted(all_paper_ids(sql))):
-                yield from _records(sql, batch)
+        with translated_errors(copy), closing(connect(copy)) as sql:
+            if revision_of(sql, copy) != REVISIONS[-1]:
+                migrations.upgrade_copy(sql, copy)
+        with closing(own.another(copy)) as other:
+            with other.change():  # This takes up what other clients edited.
+                pass
+            with other.snapshot() as sql:
+                reader = _Reader(sql, own)
+                for batch in in_slices(sorted(all_paper_ids(sql))):
+                    yield from reader.records(batch)
     except DatabaseError as error:
-        raise InputError(str(error).replace(str(copy.path), "it")) from None
-    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise InputError(str(error).replace(str(copy), "it")) from None
+    except msgspec.DecodeError as error:
         raise InputError(f"a damaged catalog ({error}); run 'catalog doctor' on it") from None
 
 
-def _records(sql: sqlite3.Connection, ids: Sequence[int]) -> Iterator[Record]:
-    rows = records.rows_of_papers(sql, ids)
-    stored = records.load(sql, (row.id for row in rows))
-    members = defaultdict(list)
-    apart: dict[int, set[str]] = defaultdict(set)
-    for row in rows:
-        members[row.paper_id].append(row.id)
-    merges = (each for each in decisions.for_records(sql, stored) if each.kind == "merge")
-    merged_by_hand = {record for each in merges for side in each.sides for record in side}
-    for paper_id, other in matches.apart_papers(sql, ids):
-        apart[paper_id].update(keys_of(sql, [other]).values() if other != paper_id else ())
-    for paper_id, paper in zip(ids, load_papers(sql, ids), strict=True):
-        own = [normalize(stored[record]) for record in members[paper_id]]
-        record = _whole(paper, own, sorted(apart[paper_id]))
-        yield record
-        is_unlike = any(_identity(each) != _identity(record) for each in own)
-        if paper.key and (is_unlike or not merged_by_hand.isdisjoint(members[paper_id])):
-            yield from _parts(paper.key, own)
+class _Reader:
+    def __init__(self, sql: sqlite3.Connection, own: Database) -> None:
+        self._sql = sql
+        self._source_times = dict(sql.execute("SELECT id, name || added FROM sources"))
+        self._own: dict[int, int] = {}
+        if own.revision():
+            with own.snapshot() as mine:
+                self._own = records.by_any_fingerprint(mine)
 
+    def records(self, ids: Sequence[int]) -> Iterator[Record]:
+        rows = records.rows_of_papers(self._sql, ids)
+        stored = records.load(self._sql, (row.id for row in rows))
+        members = defaultdict(list)
+        for row in rows:
+            members[row.paper_id].append(row)
+        leads, key_rows = anchors.lead_records(self._sql, ids), keys.keys_by_paper(self._sql, ids)
+        for paper, first in self._marks(ids).items():
+            chosen = _distinct(members[paper], stored, leads[paper])
+            held = {row.id for row in chosen[1:]}
+            for number, row in enumerate(chosen):
+                carried = Carried("part", key=first.key) if number else first
+                carried.aliases = [
+                    key.key
+                    for key in key_rows[paper]
+                    if not key.retired
+                    and (key.anchor == row.id if number else key.anchor not in held)
+                ]
+                yield self._record(row, stored[row.id], carried)
 
-def _whole(paper: Paper, own: Sequence[Record], apart: list[str]) -> Record:
-    record = record_of(paper)
-    assert record.carried
-    record.place = paper.key
-    record.carried.origin, record.carried.apart = "catalog", apart
-    if own:
-        merged = merge(own).record
-        record.references, record.extra = merged.references, records.cited_extras(merged)
-        record.headings, record.orcids = merged.headings, merged.orcids
-    return record
+    def _marks(self, ids: Sequence[int]) -> dict[int, Carried]:
+        sql, found = self._sql, {}
+        values, apart = marks.field_values(sql, ids), defaultdict[int, set[str]](set)
+        for paper_id, other in matches.apart_papers(sql, ids):
+            apart[paper_id].update(keys_of(sql, [other]).values() if other != paper_id else ())
+        for paper_id, paper in zip(ids, load_papers(sql, ids), strict=True):
+            found[paper_id] = Carried(
+                "catalog",
+                key=paper.key,
+                tags=[tag for tag in paper.tags if tag.origin == "user"],
+                notes=paper.notes,
+                links=paper.own_links,
+                values={name: v for name, v in values[paper_id].items() if name in COLUMNS},
+                apart=sorted(apart[paper_id]),
+            )
+        return found
 
-
-def _parts(key: str, own: Sequence[Record]) -> Iterator[Record]:
-    """Yield one of a paper's records for each title, year and DOI that it is known by."""
-    sources_first = sorted(own, key=lambda record: bool(record.carried and record.carried.key))
-    distinct = {_identity(record): record for record in reversed(sources_first)}
-    for number, identity in enumerate(sorted(distinct, key=str), 1):
-        part = distinct[identity]
-        yield replace(
-            part,
-            id=f"{key}/{number}",
-            place=key,
-            carried=Carried(origin="part", key=key),
-            extra=records.cited_extras(part),
+    def _record(self, row: RecordRow, stored: Record, carried: Carried) -> Record:
+        """Return a record without what is private to its owner, or is of their disk."""
+        carried.lineage = _lineage(row, stored)
+        carried.copy_of = self._own.get(carried.lineage)
+        carried.is_echo = bool(carried.copy_of and stored.carried and stored.carried.lineage)
+        # Two catalogs number their records alike, but load no file in the same second.
+        carried.item = (
+            f"{digest('record', row.id, self._source_times.get(row.source_id)) % 2**48:x}"
+        )
+        record = normalize(stored)
+        return replace(
+            record,
+            id=carried.item,
+            place=carried.key or "",
+            carried=carried,
+            extra=records.cited_extras(record),
             file=None,
             attachments=[],
-            citation_key=None,
         )
 
 
-def _identity(record: Record) -> tuple[object, ...]:
-    return record.title or record.abstract, record.year, record.doi
+def _lineage(row: RecordRow, record: Record) -> int:
+    return (record.carried and record.carried.lineage) or row.fingerprint
+
+
+def _distinct(
+    rows: list[RecordRow], stored: dict[int, Record], lead: int | None
+) -> list[RecordRow]:
+    """Return a paper's records with the lead first, and without echoes and second copies."""
+    found: dict[int, RecordRow] = {}
+    for row in sorted(rows, key=lambda row: row.id != lead):
+        record = stored[row.id]
+        if not (record.carried and record.carried.is_echo):
+            found.setdefault(_lineage(row, record), row)
+    return list(found.values())

@@ -60,8 +60,8 @@ def ingest(
     with closing(Workers(_vocabulary_texts(db))) as workers:
         for group in groups:
             tally.add_unreadable(item for item in group if isinstance(item, Problem))
-            inputs = pending_inputs(group, options, force=request.force)  # 1. read
-            prepared = PreparedInputs(db, inputs, workers, progress)  # 2. clean, identify, tag
+            inputs = pending_inputs(db, group, options, force=request.force)  # 1. read
+            prepared = PreparedInputs(inputs, workers, progress)  # 2. clean, identify, tag
             committer.store(prepared)  # 3. store records, match them, and make papers
     if tally.loaded and not (request.quick or request.dry_run):
         tally.add_unreadable(finish_pending(db, progress))  # 4. read attached PDFs, and link

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from catalog.db.database import Database
 from catalog.ingest.reading import Incoming, PendingInput
 from catalog.ingest.workers import Answer, Workers
 from catalog.model import Progress
@@ -19,10 +18,8 @@ _BATCHES_AHEAD = 32
 class PreparedInputs:
     """A queue of inputs, which reads a few batches ahead so that the workers stay busy."""
 
-    def __init__(
-        self, db: Database, inputs: list[PendingInput], workers: Workers, progress: Progress
-    ) -> None:
-        self._stream = self._read(db, inputs, workers, progress)
+    def __init__(self, inputs: list[PendingInput], workers: Workers, progress: Progress) -> None:
+        self._stream = self._read(inputs, workers, progress)
         #: Each input's batches are followed by None.
         self._ahead: deque[tuple[PendingInput, Batch | None]] = deque()
         self._taken: PendingInput | None = None
@@ -48,12 +45,12 @@ class PreparedInputs:
 
     @staticmethod
     def _read(
-        db: Database, inputs: list[PendingInput], workers: Workers, progress: Progress
+        inputs: list[PendingInput], workers: Workers, progress: Progress
     ) -> Iterator[tuple[PendingInput, Batch | None]]:
         count, total = 0, len(inputs) if len(inputs) > 1 else None
         for number, pending in enumerate(inputs):
             progress(f"{count:,} records, {pending.input.name}", number, total)
-            for batch in pending.open(db):
+            for batch in pending.open():
                 pending.has_records = True
                 # Most records of a known source are unchanged, and need no preparing.
                 answer = None if pending.stored else workers.submit([r.data for r in batch])

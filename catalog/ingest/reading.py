@@ -35,6 +35,8 @@ class Incoming(NamedTuple):
     exported_key: str | None
     #: Whether it brings marks along.
     has_marks: bool
+    #: Whether its source says that it belongs to another record's paper.
+    is_part: bool
     full_text: list[str]
     attachments: list[str]
 
@@ -52,6 +54,7 @@ class Incoming(NamedTuple):
             record.citation_key,
             exported_key(record),
             record.carried is not None,
+            bool(record.carried and record.carried.origin == "part"),
             record.full_text,
             [each.path for each in record.attachments],
         )
@@ -77,6 +80,7 @@ class PendingInput:
     """An input that is being ingested, with what is known of it so far."""
 
     input: Input
+    db: Database
     #: The options that were given, and those that it is read with, which its source may add to.
     requested: Options
     #: Whether to read it though it is unchanged, and to load it though it looks misread.
@@ -120,8 +124,9 @@ class PendingInput:
                 kept = f"what was read from it before is kept; 'catalog forget {self.stored.id}'"
                 self.problems.append(Problem("warning", "", f"{kept} drops that"))
 
-    def open(self, db: Database) -> Iterator[list[Incoming]]:
+    def open(self) -> Iterator[list[Incoming]]:
         """Find its source, and yield its records unless it is unchanged."""
+        db = self.db
         try:
             if self.input.path and db.path.exists() and self.input.path.samefile(db.path):
                 raise NotPaperDataError("the catalog that is being added to")
@@ -198,7 +203,7 @@ class PendingInput:
         if self.format == "catalog" and source.database:
             from catalog.ingest import other_catalog
 
-            return other_catalog.read(source.database)
+            return other_catalog.read(source.database.path, self.db)
         return dispatch.read(source, self.format, self.options.columns or {})
 
     @property
@@ -219,10 +224,10 @@ def exported_key(record: Record) -> str | None:
 
 
 def pending_inputs(
-    items: Iterable[Input | Problem], options: Options, *, force: bool
+    db: Database, items: Iterable[Input | Problem], options: Options, *, force: bool
 ) -> list[PendingInput]:
     """Return the inputs among the items. Each is read when its batches are first asked for."""
-    return [PendingInput(item, options, force) for item in items if isinstance(item, Input)]
+    return [PendingInput(item, db, options, force) for item in items if isinstance(item, Input)]
 
 
 def _overridden(record: Record, options: Options) -> Record:

@@ -25,13 +25,13 @@ ANCHORED = (
     history_tables.former_marks,
     history_tables.user_values,
 )
-#: The `name` of a tag's mark that its anchor brought from a library.
+#: The `name` of a tag's mark that its anchor brought from a library or another catalog.
 LIBRARY = "library"
-#: Whether the note `n` is as its anchor brought it from a library.
+#: Whether the note `n` is as its anchor brought it from one.
 IS_LIBRARY_NOTE = (
     "EXISTS (SELECT 1 FROM records r, json_each(r.data, '$.carried.notes') brought"
-    " WHERE r.id = n.anchor AND json_extract(r.data, '$.carried.origin') = 'library'"
-    " AND brought.value = n.text)"
+    " WHERE r.id = n.anchor AND brought.value = n.text"
+    " AND json_extract(r.data, '$.carried.origin') IN ('library', 'catalog'))"
 )
 
 
@@ -122,11 +122,11 @@ def marked_records(sql: sqlite3.Connection, record_ids: Iterable[int]) -> set[in
     """Return those of the records that anchor a note, a mark, or a key that a person linked to.
 
     A tag that came with the ingest of a source counts only as long as that source is there, and
-    what a library brought does not count.
+    what a library or another catalog brought does not count.
     """
     rows = sql.execute(
         f"SELECT anchor FROM marks m WHERE anchor {IN_LIST} AND NOT EXISTS (SELECT 1 FROM decisions"
-        " WHERE id = m.decision_id AND kind = 'source' AND source_id IS NULL)"
+        " WHERE id = m.decision_id AND kind = 'source' AND (source_id IS NULL OR m.kind = 'field'))"
         f" AND (+kind, name) IS NOT ('tag', '{LIBRARY}')"
         f" UNION SELECT anchor FROM notes n WHERE anchor {IN_LIST} AND NOT {IS_LIBRARY_NOTE}"
         " UNION SELECT k.anchor FROM marks m CROSS JOIN paper_keys k ON k.key = m.value"

@@ -34,6 +34,13 @@ def add(
     return decision
 
 
+def of_source(writer: Writer, source: int | None) -> int:
+    """Return the decision to ingest a source, to which the marks that came with it refer."""
+    query = "SELECT id FROM decisions WHERE kind = 'source' AND source_id = ?"
+    found = writer.sql.execute(query, (source,)).fetchone()
+    return int(found[0]) if found else add(writer, "source", "ingest", source_id=source)
+
+
 def for_records(sql: sqlite3.Connection, record_ids: Iterable[int]) -> list[Decision]:
     """Return the decisions that name any of these records, oldest first.
 

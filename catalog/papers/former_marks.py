@@ -8,7 +8,7 @@ from hashlib import blake2b
 
 
 def digest(kind: str, *subject: object) -> int:
-    """Return the checksum of a "note", "status", "tag", "url" or "link", ignoring white space."""
+    """Return the checksum of a "note", "tag", "url", "link" or field, ignoring white space."""
     text = " ".join(" ".join(map(str, (kind, *subject))).split())
     checksum = blake2b(text.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(checksum, signed=True)

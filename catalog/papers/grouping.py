@@ -120,7 +120,7 @@ def _groups(assembly: Assembly, rows: dict[int, RecordRow], found: set[Match]) -
     retired = {row.id for row in rows.values() if row.retired}
     # What a person decided about a record holds for its later copies, also once it is retired.
     passive = set(retired)
-    for one, other, relation, score, _ in sorted(found):
+    for one, other, relation, score, _ in sorted(found, key=lambda match: (match.score, match)):
         if relation == "export":
             rulings.append(Ruling("merge", [[one, other]]))
         else:

@@ -90,6 +90,18 @@ def load(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Record]:
     return {record: _decode(data) for record, data in sql.execute(query, (id_list(ids),))}
 
 
+def by_any_fingerprint(sql: sqlite3.Connection) -> dict[int, int]:
+    """Return each record by its fingerprint, and by those that the history says it once had."""
+    return dict(
+        sql.execute(
+            "SELECT old_value, row_key FROM _history_changes JOIN records ON id = row_key"
+            " WHERE table_name = 'records' AND column_name = 'fingerprint'"
+            " UNION ALL SELECT fingerprint, id FROM records WHERE retired"
+            " UNION ALL SELECT fingerprint, id FROM records WHERE NOT retired"
+        )
+    )
+
+
 def carried_by(sql: sqlite3.Connection, ids: Iterable[int]) -> dict[int, Carried]:
     """Return the keys and marks of those of the records that carry any."""
     query = f"SELECT id, json_extract(data, '$.carried') FROM records WHERE id {IN_LIST}"

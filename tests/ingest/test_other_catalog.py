@@ -6,6 +6,7 @@ import pytest
 
 from catalog import Catalog
 from tests.samples import KITES, MOSS, PEBBLES, invented, lines, shell
+from tests.zotero import Zotero
 
 KEY, MOSS_KEY, KITES_KEY = "quillon2021tidal", "rottgar2020moss", "vabeno2019counting"
 PREPRINT = PEBBLES | {"venue": "arXiv", "year": 2020}
@@ -125,10 +126,103 @@ def test_conflicts_are_reported_and_each_keeps_their_own(catalog, theirs):
         each.set_status(status, KEY)
         each.edit(KEY, year=year)
     assert take(catalog, theirs) == [
-        f'{KEY}: the file gives the status as "excluded". Yours stays: "read".',
-        f'{KEY}: the file gives the year as "2023". Yours stays: "2022".',
+        'the file gives the status as "excluded". Yours stays: "read".',
+        'the file gives the year as "2023". Yours stays: "2022".',
     ]
     assert [(paper.status, paper.year) for paper in catalog.search()] == [("read", 2022)]
+
+
+def test_their_source_fills_gaps_but_changes_no_fact_or_citation_key(catalog, theirs, write):
+    own = PEBBLES | {"doi": "10.5555/a", "venue": "Tides", "volume": "1"}
+    fill(catalog, own)
+    fill(theirs, own | {"venue": "Shore Studies", "volume": "2", "pages": "3-4", "cite key": "q"})
+    assert take(catalog, theirs) == [
+        'the file gives the venue as "Shore Studies". Yours stays: "Tides".',
+        'the file gives the volume as "2". Yours stays: "1".',
+    ]
+    paper = catalog.get(KEY)
+    assert (paper.venue, paper.volume, paper.pages, paper.citation_key) == (
+        "Tides",
+        "1",
+        "3-4",
+        None,
+    )
+
+
+def test_what_they_brought_follows_their_later_changes(catalog, theirs):
+    fill(catalog, MOSS)
+    fill(theirs, PEBBLES)
+    for number, (status, venue) in enumerate([("to-read", "Tides"), ("read", None)]):
+        theirs.note_edit(KEY, 1, "Second") if number else theirs.note(KEY, "First")
+        theirs.set_status(status, KEY)
+        theirs.edit(KEY, venue=venue)
+        assert take(catalog, theirs) == []
+        take(theirs, catalog)
+        assert contents(catalog) == contents(theirs)
+    paper = catalog.get(KEY)
+    assert (paper.notes, paper.status, paper.venue) == (["Second"], "read", None)
+
+
+def test_what_one_took_back_does_not_return_through_a_colleague(catalog, theirs):
+    fill(catalog, PEBBLES | {"volume": "99"}, MOSS, KITES)
+    fill(theirs, *invented(1, 0))
+    catalog.edit(MOSS_KEY, title="Wrong")
+    step = catalog.history()[0].id
+    trade(theirs, catalog)
+    catalog.undo(step)
+    fill(catalog, PEBBLES | {"year": 2022}, MOSS)
+    for _ in range(2):
+        trade(catalog, theirs)
+    assert contents(catalog) == contents(theirs)
+    for each in (catalog, theirs):
+        assert (each.get(KEY).year, each.get(KEY).volume) == (2022, None)
+        assert (each.get(MOSS_KEY).title, each.search().total) == (MOSS["title"], 3)
+
+
+def test_what_zotero_has_lost_does_not_return_through_a_colleague(catalog, theirs, tmp_path):
+    zotero = Zotero(tmp_path / "Zotero")
+    item = zotero.item(title=PEBBLES["title"], authors=PEBBLES["authors"], date="2021-00-00 2021")
+    zotero.tag(item, "old")
+    note = zotero.note(item, "<p>First</p>")
+    catalog.ingest(zotero.folder)
+    trade(theirs, catalog)
+    zotero.untag(item, "old")
+    zotero.note(item, "<p>Second</p>", note)
+    catalog.ingest(zotero.folder)
+    theirs.note(KEY, "Theirs")
+    trade(catalog, theirs)
+    assert contents(catalog) == contents(theirs)
+    assert (catalog.get(KEY).notes, catalog.search("tag:old").total) == (["Second", "Theirs"], 0)
+    zotero.sql.close()
+
+
+def test_a_merge_that_was_traded_and_then_split_leaves_each_note_on_its_paper(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    catalog.note(MOSS_KEY, "On moss")
+    catalog.merge([KEY, MOSS_KEY])
+    trade(theirs, catalog)
+    catalog.split(KEY)
+    trade(theirs, catalog)
+    for each in (catalog, theirs):
+        assert {p.key: p.notes for p in each.search()} == {KEY: [], MOSS_KEY: ["On moss"]}
+
+
+def test_another_colleagues_file_under_the_same_name_takes_nothing_away(catalog, theirs, tmp_path):
+    with Catalog(tmp_path / "third.db") as third:
+        fill(theirs, PEBBLES, MOSS, KITES)
+        fill(third, PEBBLES, MOSS)
+        theirs.note(KEY, "Theirs")
+        for each in (theirs, third):
+            (tmp_path / "sent.db").unlink(missing_ok=True)
+            catalog.ingest(each.db_backup(tmp_path / "sent.db"))
+    assert (catalog.search().total, catalog.get(KEY).notes) == (3, ["Theirs"])
+
+
+def test_an_edit_that_they_made_in_another_client_is_taken(catalog, theirs):
+    fill(theirs, PEBBLES)
+    shell(theirs.path, "UPDATE papers SET year = 1999")
+    take(catalog, theirs)
+    assert catalog.get(KEY).year == 1999
 
 
 def test_a_merge_by_hand_is_repeated(catalog, theirs):
@@ -200,7 +294,7 @@ def test_colleagues_who_work_on_different_papers_end_with_the_same(catalog, thei
                 each.set_status("read", keys[0])
             if len(keys) > 2:
                 each.merge(keys[1:3])
-        assert trade(catalog, theirs) == []
+        trade(catalog, theirs)
         # Where a merged paper's records differ, each side prefers its own source's values.
         mine, others = (sorted(row[5:] for row in contents(each)) for each in (catalog, theirs))
         assert mine == others

@@ -249,7 +249,8 @@ def test_what_one_removed_or_rewrote_here_stays_so(zotero, catalog):
     receipt = catalog.ingest(zotero.folder)
     assert (own_tags(catalog.get(KEY)), catalog.get(KEY).notes) == ([], ["Well put"])
     assert warnings(receipt) == [
-        'the file has the note "Unwanted", which you deleted. It stays out.'
+        'the file has the tag "unwanted", which you removed. It stays out.',
+        'the file has the note "Unwanted", which you deleted. It stays out.',
     ]
 
 
@@ -289,6 +290,36 @@ def test_a_forgotten_library_takes_its_papers_and_returns_as_it_is_now(zotero, c
     zotero.note(zotero.pebbles, "<p>Second draft</p>", note)
     catalog.ingest(zotero.folder)
     assert (own_tags(catalog.get(KEY)), catalog.get(KEY).notes) == ([], ["Second draft"])
+
+
+def test_duplicates_that_were_merged_in_zotero_become_one_with_their_marks(zotero, catalog):
+    note = zotero.note(zotero.kites, "<p>From Zotero</p>")
+    catalog.ingest(zotero.folder)
+    catalog.set_status("read", "vabeno")
+    zotero.note(zotero.pebbles, "<p>From Zotero</p>", note)
+    zotero.bin(zotero.kites)
+    replaces = zotero.id_of("relationPredicates", predicate="dc:replaces")
+    address = f"http://zotero.org/users/1/items/{zotero.key(zotero.kites)}"
+    zotero.insert("itemRelations", itemID=zotero.pebbles, predicateID=replaces, object=address)
+    catalog.ingest(zotero.folder)
+    papers = [(paper.title, paper.status, paper.notes) for paper in catalog.search()]
+    assert papers == [(PEBBLES["title"], "read", ["From Zotero"])]
+
+
+def test_a_lone_pdf_that_is_given_an_item_stays_one_paper(zotero, catalog):
+    file = zotero.pdf(None, pdf("The marram holds."))
+    catalog.ingest(zotero.folder)
+    catalog.note("rottgar", "Mine")
+    zotero.sql.execute("UPDATE itemAttachments SET parentItemID = ?", (zotero.pebbles,))
+    assert catalog.ingest(zotero.folder).papers == 2
+    (paper,) = catalog.search("note:mine text:marram")
+    assert (paper.title, paper.files) == (PEBBLES["title"], [str(zotero.stored(file))])
+
+
+def test_an_item_without_a_title_is_reported_with_its_notes(zotero, catalog):
+    zotero.note(zotero.item("letter", authors=["Ada Loon"]), "<p>Transcript</p>")
+    receipt = catalog.ingest(zotero.folder)
+    assert warnings(receipt) == ["it has no title, so it is left out, with its notes (1)"]
 
 
 def test_an_item_joins_the_paper_that_another_source_gave(zotero, catalog, write):

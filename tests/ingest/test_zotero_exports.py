@@ -69,6 +69,17 @@ def test_bibtex_brings_tags_notes_and_files(catalog, write):
     assert ["which tags are automatic" in text for text in warnings(receipt)] == [True]
 
 
+def test_better_bibtex_has_its_notes_where_others_have_a_printed_remark(catalog, write, tmp_path):
+    entry = (
+        "@article{quillonTidalSortingPebbles2021,\n  title = {Tides},\n  annotation = {12 cites},"
+    )
+    catalog.ingest(write("a.bib", entry + "\n  note = {Secret\\par Second}\n}"))
+    assert catalog.search()[0].notes == ["Secret\n\nSecond"]
+    for name, notes in (("a.db", None), ("b.bib", None), ("c.bib", True)):
+        catalog.export(output=tmp_path / name, notes=notes)
+        assert (b"Secret" in (tmp_path / name).read_bytes()) == bool(notes)
+
+
 def test_two_exports_of_one_library_give_each_note_once_and_agree_on_tags(catalog, write):
     notes = "<p>Is 5% enough?<br>See table 2.</p>; <p>Ask Odo</p>"
     catalog.ingest(write("a.csv", table(Notes=notes, Automatic_Tags="thesis")))
@@ -136,6 +147,8 @@ def test_each_tools_way_to_name_files_is_read(field, paths):
             "a | b\n1 | 2",
         ),
         ("<pre>if x:\n    y</pre><script>z</script>", "if x:\n    y"),
+        ("<p>10<sup>-3</sup> of H<sub>2</sub>O, <s>not</s></p>", "10⁻³ of H₂O, ~~not~~"),
+        ("<table><tr><td>a</td><td></td><td>c</td></tr></table>", "a | | c"),
         ("plain, with x < y", "plain, with x < y"),
     ],
 )

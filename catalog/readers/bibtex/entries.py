@@ -72,7 +72,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     commands = _Commands(input)
     volume: dict[str, str] = {}
     found = False
-    files, is_zoteros = AttachedFiles(input), zotero_exports.is_zotero_bib(input.head())
+    files, note_fields = AttachedFiles(input), zotero_exports.note_fields(input.head())
     has_own_tags = False
     for entry in entries(input.chunks(), defined):
         found = True
@@ -92,8 +92,9 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
             record.attachments = files.find(
                 pdfs_in_file_field(fields.get("file", "")), record.place
             )
-            if is_zoteros:
-                zotero_exports.add_entry_marks(record, [*entry.fields.items(), *entry.repeated])
+            if note_fields:
+                given = (*entry.fields.items(), *entry.repeated)
+                zotero_exports.add_entry_marks(record, (f for f in given if f[0] in note_fields))
                 has_own_tags |= bool(record.carried and record.carried.tags)
             yield record
     yield from files.warnings()

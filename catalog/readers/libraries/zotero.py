@@ -18,6 +18,7 @@ from catalog.readers.libraries.zotero_exports import library_marks
 from catalog.readers.libraries.zotero_items import Item, top_items
 from catalog.readers.remarks import facts_in_note
 from catalog.text.cited_fields import NUMBERED_TYPES
+from catalog.text.records import is_empty
 
 _PLAN = plan_of(
     {
@@ -75,9 +76,13 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
             continue
         else:
             record = _from_fields(item, place)
+        if isinstance(record, Record) and is_empty(record):
+            notes = f", with its notes ({len(item.notes)})" if item.notes else ""
+            record = Problem("warning", place, f"it has no title, so it is left out{notes}")
         if isinstance(record, Record):
             record.id, record.place, record.attachments = item.key, place, pdfs
             record.carried = library_marks(item.own_tags, item.notes, item.key)
+            record.carried.replaces = item.replaces
         yield record
     yield from files.warnings()
     if loose:

@@ -27,6 +27,8 @@ class Item:
     #: The key and the stored path of each PDF, oldest first.
     pdfs: list[tuple[str, str]] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)
+    #: The keys of items merged into it, and of its PDFs, which once may have stood alone.
+    replaces: list[str] = field(default_factory=list)
 
 
 def top_items(sql: sqlite3.Connection) -> list[Item]:
@@ -48,6 +50,7 @@ class _Library:
         self._read_creators()
         self._read_tags()
         self._read_collections()
+        self._read_merges()
         children = {*self._read_attachments(), *self._read_notes(), *self._read_highlights()}
         return [item for number, item in self._items.items() if number not in children]
 
@@ -94,6 +97,14 @@ class _Library:
             " JOIN tags USING (tagID) ORDER BY name"
         ):
             (item.automatic_tags if is_automatic else item.own_tags).append(name)
+
+    def _read_merges(self) -> None:
+        for item, (address,) in self._rows(
+            "SELECT itemID, object FROM itemRelations JOIN relationPredicates USING (predicateID)"
+            " WHERE predicate = 'dc:replaces' ORDER BY object"
+        ):
+            group, slash, _ = item.key.rpartition("/")
+            item.replaces.append(group + slash + address.rpartition("/")[2])
 
     def _read_collections(self) -> None:
         """Tag each item with its collections and with those that they lie in."""
@@ -142,6 +153,7 @@ class _Library:
                     top.urls.append(own.fields["url"])
                 elif path and (content == "application/pdf" or path.lower().endswith(".pdf")):
                     top.pdfs.append((own.key.rpartition("/")[2], path))
+                    top.replaces += [own.key] if parent else []
             if parent:
                 yield number
 

@@ -3,30 +3,38 @@
 import re
 from html.parser import HTMLParser
 
+from catalog.text.scripts import script_in_prose
+
 _PARAGRAPHS = {"p", "div", "blockquote", "pre", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _LISTS = ("ul", "ol")
 _UNSEEN = ("script", "style")
+_SCRIPT = re.compile(r"<(su[bp])\b[^<>]*+>([^<]*+)</\1>")
+_STRUCK = re.compile(r"<(s|del|strike|span(?=[^<>]*line-through))\b[^<>]*+>([^<]*+)</\1>")
 _SPACES = re.compile(r"[ \t\r\n]+")
 
 
 def note_text(html: str) -> str:
     """Return a note's text, with its paragraphs, the items of its lists and its links."""
     parser = _NoteParser()
-    parser.feed(html)
+    parser.feed(_STRUCK.sub(r"~~\2~~", _with_scripts(html)))
     parser.close()
     return "".join(parser.pieces).replace("\xa0", " ").strip()
 
 
 def highlight_text(quoted: str | None, comment: str | None, page: str | None) -> str:
     """Return a highlight or a sticky note as a note, or "" for a drawing with no comment."""
-    # Besides these four tags, which the reader's toolbar writes, both are plain text.
+    # Besides the four tags that the reader's toolbar writes, both are plain text.
     quoted, comment = (
-        re.sub("</?(?:i|b|sub|sup)>", "", t or "").strip() for t in (quoted, comment)
+        re.sub("</?[ib]>", "", _with_scripts(t or "")).strip() for t in (quoted, comment)
     )
     where = f" (p. {page})" if page else ""
     if quoted:
         return f"“{quoted}”{where}\n{comment}".strip()
     return comment and f"{comment}{where}"
+
+
+def _with_scripts(html: str) -> str:
+    return _SCRIPT.sub(lambda found: script_in_prose(found[2], raised=found[1] == "sup"), html)
 
 
 class _NoteParser(HTMLParser):
@@ -51,7 +59,8 @@ class _NoteParser(HTMLParser):
             self._break(1)
             self._cells = 0
         elif tag in ("td", "th"):
-            self._gap = " | " if self._cells else self._gap
+            if self._cells:
+                self.handle_data(" | ")
             self._cells += 1
         elif tag == "br":
             self._gap += "\n"

@@ -1,6 +1,6 @@
-"""Keeping papers' tags and notes in step with those of the library that their records came from.
+"""Keeping papers' tags and notes in step with those of the library or catalog that they came from.
 
-Only what a library brought is ever taken away again, and what a person took off here stays off.
+Only what a source brought is ever taken away again, and what a person took off here stays off.
 """
 
 import sqlite3
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from catalog.db.clauses import among
 from catalog.db.sql import IN_LIST, id_list
-from catalog.db.tables import core
+from catalog.db.tables import core, history
 from catalog.db.writer import Writer
 from catalog.errors import UsageError
 from catalog.ingest.carried_marks import stays_out
@@ -33,6 +33,25 @@ class _TagMark(NamedTuple):
     is_retired: bool
 
 
+class _Former:
+    """What was taken off some papers, by a person or by their library."""
+
+    def __init__(self, sql: sqlite3.Connection, papers: list[int]) -> None:
+        self._rows = _grouped(sql, "SELECT paper_id, digest FROM _former_marks WHERE", papers)
+        self.new: list[tuple[int | None, int, int]] = []
+
+    def was_deleted(self, paper: int, kind: str, subject: object) -> bool:
+        return (digest(kind, subject),) in self._rows[paper]
+
+    def was_withdrawn(self, paper: int, carried: Carried, kind: str, subject: object) -> bool:
+        """Tell whether a colleague's mark is one that they had from a library that has lost it."""
+        return carried.origin == "catalog" and self.was_deleted(paper, f"withdrawn {kind}", subject)
+
+    def note_withdrawal(self, by: RecordRow, carried: Carried, kind: str, subject: object) -> None:
+        if carried.origin == "library":
+            self.new.append((by.paper_id, by.id, digest(f"withdrawn {kind}", subject)))
+
+
 def brought_notes(sql: sqlite3.Connection, record_ids: Iterable[int]) -> set[int]:
     """Return the notes that these records brought. Call it before the records change."""
     query = f"SELECT id FROM notes n WHERE anchor {IN_LIST} AND {IS_LIBRARY_NOTE}"
@@ -50,12 +69,12 @@ def follow(
     if not items:
         return []
     papers = sorted({entry.paper_id for entry in items if entry.paper_id})
-    removed = _grouped(writer.sql, "SELECT paper_id, digest FROM _former_marks WHERE", papers)
-    former = {(paper, checksum) for paper, rows in removed.items() for (checksum,) in rows}
+    former = _Former(writer.sql, papers)
     found = [
         *_follow_tags(writer, items, papers, former),
         *_follow_notes(writer, items, papers, former, earlier_notes),
     ]
+    writer.insert(history.former_marks, ("paper_id", "anchor", "digest"), former.new)
     marks.clear_applied(writer, papers)
     marks.apply_marks(writer, papers)
     return [Problem("warning", entry.place or "", message) for entry, message in found]
@@ -65,7 +84,7 @@ def _follow_tags(
     writer: Writer,
     items: Mapping[RecordRow, Carried],
     papers: list[int],
-    former: set[tuple[int, int]],
+    former: _Former,
 ) -> Iterator[tuple[RecordRow, str]]:
     marked = _grouped(
         writer.sql,
@@ -80,36 +99,36 @@ def _follow_tags(
         " WHERE origin = 'source' AND",
         [entry.paper_id or 0 for entry, carried in items.items() if not carried.item],
     )
+    wanted: dict[int, dict[int, str]] = defaultdict(dict)
     ids: dict[str, int] = {}
-    new, lost = [], []
     for entry, carried in items.items():
-        paper = entry.paper_id or 0
-        own = sorted(map(_TagMark._make, marked[paper]))
-        latest = {mark.tag: mark.kind for mark in own}
-        held = {mark.tag for mark in own if mark.record == entry.id}
-        wanted = set()
         for name in (tag.name for tag in carried.tags):
             # A bibliography lists both kinds together, and another source tells them apart.
-            if not carried.item and (fold_tag(name),) in keywords[paper]:
-                continue
-            try:
-                tag = ids[name] = ids.get(name) or tag_rows.ensure_tag(writer, name)
-            except UsageError as error:
-                yield entry, f'the tag "{name[:40]}…" is left out. {error}'
-                continue
-            is_new = tag not in held and tag not in wanted
-            wanted.add(tag)
-            was_taken_back = tag not in latest and (paper, digest("tag", tag)) in former
-            if is_new and (latest.get(tag) == "untag" or was_taken_back):
+            if carried.item or (fold_tag(name),) not in keywords[entry.paper_id or 0]:
+                try:
+                    ids[name] = ids.get(name) or tag_rows.ensure_tag(writer, name)
+                    wanted[entry.id][ids[name]] = name
+                except UsageError as error:
+                    yield entry, f'the tag "{name[:40]}…" is left out. {error}'
+    touched, new, lost = {entry.id: carried for entry, carried in items.items()}, [], set()
+    for entry, carried in items.items():
+        paper, own = entry.paper_id or 0, list[_TagMark]()
+        for mark in sorted(map(_TagMark._make, marked[paper])):
+            is_dropped = mark.record in touched and mark.tag not in wanted[mark.record or 0]
+            if is_dropped or (mark.record and mark.is_retired):
+                lost.add(mark.id)
+                former.note_withdrawal(entry, carried, "tag", mark.tag)
+            else:
+                own.append(mark)
+        latest = {mark.tag: mark.kind for mark in own}
+        # A library's tag is its own beside a person's. Another catalog's may be theirs come back.
+        held = {m.tag for m in own if m.record == entry.id or carried.origin == "catalog"}
+        for tag, name in wanted[entry.id].items():
+            is_unknown = tag not in latest
+            if latest.get(tag) == "untag" or (is_unknown and former.was_deleted(paper, "tag", tag)):
                 yield entry, stays_out("tag", name)
-            elif is_new:
+            elif tag not in held and not former.was_withdrawn(paper, carried, "tag", tag):
                 new.append((paper, entry.id, "tag", LIBRARY, tag))
-        lost += [
-            mark.id
-            for mark in own
-            if (mark.record == entry.id and mark.tag not in wanted)
-            or (mark.record and mark.is_retired)
-        ]
     writer.delete(core.marks, among(core.marks.c.id, lost))
     writer.insert(core.marks, ("paper_id", "anchor", "kind", "name", "tag_id"), new)
 
@@ -118,7 +137,7 @@ def _follow_notes(
     writer: Writer,
     items: Mapping[RecordRow, Carried],
     papers: list[int],
-    former: set[tuple[int, int]],
+    former: _Former,
     earlier_notes: set[int],
 ) -> Iterator[tuple[RecordRow, str]]:
     stored = _grouped(
@@ -128,27 +147,29 @@ def _follow_notes(
         " FROM notes n WHERE",
         papers,
     )
-    of_paper: dict[int, list[tuple[RecordRow, str]]] = defaultdict(list)
-    for entry, carried in items.items():
-        of_paper[entry.paper_id or 0] += [(entry, text) for text in carried.notes]
+    of_paper: dict[int, list[RecordRow]] = defaultdict(list)
+    for entry in items:
+        of_paper[entry.paper_id or 0].append(entry)
     new, lost = [], []
-    for paper, incoming in of_paper.items():
+    for paper, entries in of_paper.items():
+        incoming = [(entry, text) for entry in entries for text in items[entry].notes]
         wanted = {(entry.id, text) for entry, text in incoming}
         kept = []
         for note, text, anchor, has_left in sorted(stored[paper]):
             if has_left or (note in earlier_notes and (anchor, text) not in wanted):
                 lost.append(note)
+                former.note_withdrawal(entries[0], items[entries[0]], "note", text)
             else:
                 kept.append(text)
         # Each of a library's exports spaces a note in its own way, and a bibliography joins them.
-        known = {*kept, *map(letters, kept), letters("".join(kept))} - {""}
+        alike = {*map(letters, kept), letters("".join(kept))} - {""}
         for entry, text in incoming:
-            if text in known or letters(text) in known:
+            if text in kept or (items[entry].origin == "library" and letters(text) in alike):
                 continue
-            if (paper, digest("note", text)) in former:
+            if former.was_deleted(paper, "note", text):
                 yield entry, stays_out("note", text)
-            else:
-                known.add(text)
+            elif not former.was_withdrawn(paper, items[entry], "note", text):
+                kept.append(text)
                 new.append((paper, entry.id, text))
     marks.delete_notes(writer, lost)
     writer.insert(core.notes, ("paper_id", "anchor", "text"), new)
