@@ -83,9 +83,6 @@ def serve(
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(settings).run([listener])
-        # Datasette's connections are read-only. Were they the last, the side files would stay.
-        for database in datasette.databases.values():
-            database.close()
 
 
 def _listen(host: str, port: int) -> socket.socket:

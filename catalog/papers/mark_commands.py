@@ -1,5 +1,6 @@
 """The commands that change a person's tags, notes, reading status and links, each as a step."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Sequence
@@ -64,7 +65,7 @@ def add_note(db: Database, text: str, choose: Chooser) -> int:
 def remove_note(db: Database, key: str, number: int) -> None:
     with db.change(step := NewStep("note")) as writer:
         paper = resolve_key(writer.sql, key)
-        step.summary = f"note {summarize_papers(writer.sql, [paper])} --delete {number}"
+        step.summary = f"delete note {number} of {summarize_papers(writer.sql, [paper])}"
         if not marks.delete_note(writer, paper, number):
             raise _no_note(key, number)
 
@@ -102,9 +103,19 @@ def write_status(
     """Set a status. An exclusion's reason stays until it is replaced, or the exclusion ends."""
     _check_status(state, reason)
     step.summary = f"status {state or 'none'} {summarize_papers(writer.sql, ids)}"
+    if len(ids) > 1 and (replaced := _other_statuses(writer.sql, ids, state)):
+        step.summary += f", replacing an earlier decision on {replaced:,}"
     marks.set_status(writer, ids, state)
     if reason or state != "excluded":
         exclusions.set_reason(writer, ids, reason and " ".join(reason.split()))
+
+
+def _other_statuses(sql: sqlite3.Connection, ids: Sequence[int], state: str | None) -> int:
+    query = (
+        "SELECT count(status) FROM papers"
+        " WHERE status IS NOT ? AND id IN (SELECT value FROM json_each(?))"
+    )
+    return int(sql.execute(query, (state, json.dumps(list(ids)))).fetchone()[0])
 
 
 def _check_status(state: str | None, reason: str | None) -> None:

@@ -59,13 +59,13 @@ def with_filters(sql: sqlite3.Connection, query: str, node: Node) -> str | None:
     if not words or is_strategy(query):
         return None
     year = next(filter(_YEAR.fullmatch, words), None)
-    for name in sorted(venue_filters.venue_names(sql), key=len, reverse=True):
+    for spelling, name in _venue_spellings(sql, words, has_year=bool(year)):
         # Without a year, Nature and Science are more likely words.
-        is_acronym = " " not in name and sum(map(str.isupper, name)) > 1
-        if not name.strip() or name.lower() not in query.lower():
+        is_acronym = " " not in spelling and sum(map(str.isupper, spelling)) > 1
+        if not spelling.strip() or spelling.lower() not in query.lower():
             continue
         found = re.search(
-            rf"(?i)(?<!\S)({re.escape(name)})(?:[-']?({_YEAR.pattern}))?(?!\S)", query
+            rf"(?i)(?<!\S)({re.escape(spelling)})(?:[-']?({_YEAR.pattern}))?(?!\S)", query
         )
         if found and set(found[0].split()) <= set(words) and (year or found[2] or is_acronym):
             filters = field_filter("venue", name) + f" year:{found[2]}" * bool(found[2])
@@ -75,6 +75,20 @@ def with_filters(sql: sqlite3.Connection, query: str, node: Node) -> str | None:
             if _has_matches(sql, meant):
                 return meant
     return None
+
+
+def _venue_spellings(
+    sql: sqlite3.Connection, words: list[str], *, has_year: bool
+) -> Iterator[tuple[str, str]]:
+    """Yield each venue by its own name, and then by a word that is its alias, such as NIPS."""
+    from catalog.text.venues import known_venue
+
+    names = sorted(venue_filters.venue_names(sql), key=len, reverse=True)
+    yield from zip(names, names, strict=True)
+    for word in words:
+        alias = re.sub(rf"[-']?{_YEAR.pattern}$", "", word)
+        if (has_year or alias != word or alias.isupper()) and (name := known_venue(alias)) in names:
+            yield alias, str(name)
 
 
 def _has_matches(sql: sqlite3.Connection, query: str) -> bool:

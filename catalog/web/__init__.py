@@ -40,11 +40,16 @@ def register_routes(datasette: Any) -> list[tuple[str, Any]]:
 
 @_hook
 def asgi_wrapper(datasette: Any) -> Callable[[Any], Any]:
-    if not (site := _site(datasette)) or not site.settings.local:
+    if not (site := _site(datasette)):
         return lambda app: app
     from catalog.web.access import for_loopback_only
+    from catalog.web.holding import holding_the_file
 
-    return for_loopback_only
+    def wrap(app: Any) -> Any:
+        app = holding_the_file(site, app)
+        return for_loopback_only(app) if site.settings.local else app
+
+    return wrap
 
 
 @_hook

@@ -27,7 +27,7 @@ _SHOWN_TABLES = (
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _COOKIE_VALUE = re.compile(rf"(?:^|;)\s*{COOKIE}=([\w-]{{16,64}})\s*(?:;|$)", re.ASCII)
 
-_App = Callable[[Any, Any, Any], Awaitable[None]]
+App = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 async def ensure_may_view(site: Site, actor: Any) -> None:
@@ -46,7 +46,10 @@ async def ensure_may_view(site: Site, actor: Any) -> None:
         await datasette.ensure_permissions(actor, [("view-database", database), "view-instance"])
     for table in _SHOWN_TABLES:
         if not await may_view_table(site, actor, table):
-            raise Forbidden("view-table")
+            raise Forbidden(
+                f"These pages draw on the table '{table}', which you may not see. "
+                f"Sign in, or browse the other tables at {datasette.urls.database(database)}."
+            )
 
 
 async def may_view_table(site: Site, actor: Any, table: str) -> bool:
@@ -82,7 +85,7 @@ def is_editor(site: Site, actor: Any) -> bool:
     return bool(actor and actor_matches_allow(actor, editors))
 
 
-def for_loopback_only(app: _App) -> _App:
+def for_loopback_only(app: App) -> App:
     """Refuse other Hosts: any site can point its own name at 127.0.0.1, and then read notes."""
 
     async def guarded(scope: Any, receive: Any, send: Any) -> None:

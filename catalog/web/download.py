@@ -59,6 +59,10 @@ class Download(Response):  # type: ignore[misc]
         with self._content as content:
             content.seek(0)
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            while chunk := await asyncio.to_thread(content.read, _CHUNK_BYTES):
-                await send({"type": "http.response.body", "body": chunk, "more_body": True})
-            await send({"type": "http.response.body", "body": b""})
+            left = int(self.headers["content-length"])
+            while True:
+                chunk = await asyncio.to_thread(content.read, min(left, _CHUNK_BYTES))
+                left = left - len(chunk) if chunk else 0
+                await send({"type": "http.response.body", "body": chunk, "more_body": bool(left)})
+                if not left:
+                    return

@@ -13,6 +13,8 @@ from catalog.web.wording import for_page
 
 #: A page offers to take back a step only while it is among this many latest.
 _RECENT_STEPS = 20
+#: What undoing an ingest does to a paper that a person has marked.
+_STAYED = "record kept without its source"
 
 
 async def reply(
@@ -25,11 +27,13 @@ async def reply(
             catalog.history(limit=_RECENT_STEPS) if site.visit.done and site.visit.token else []
         )
         done = next((step for step in recent if str(step.id) == site.visit.done), None)
+        changes = catalog.changes(done.id) if done and done.undoes else []
+        shared = {"done_step": done, "stayed": [each for each in changes if each.what == _STAYED]}
         try:
             found = gather(catalog)
         except UsageError as error:
             return Response.html(render(site, template, error=for_page(str(error)), **form), 400)
-        return Response.html(render(site, template, error=None, done_step=done, **form, **found))
+        return Response.html(render(site, template, error=None, **shared, **form, **found))
 
     return await site.threads.read(work)
 

@@ -73,7 +73,6 @@ def _guarded(shared: Site, view: _View, change: _Change | None) -> Any:
         secret, writes = access.browser_secret(request), await access.may_write(shared, request)
         site = shared.for_visit(request, access.csrf_token(shared, request, secret) * writes)
         try:
-            shared.log.check()
             if change and request.method == "POST":
                 response = await _submit(site, request, view, change)
             elif view in _FOR_WRITERS and not writes:

@@ -11,8 +11,8 @@ import msgspec
 from datasette.utils import StartupError
 
 from catalog import Catalog, DatabaseError
-from catalog.web.checkpoints import LogKeeper
 from catalog.web.descriptions import Descriptions
+from catalog.web.served_file import ServedFile
 from catalog.web.threads import Threads
 
 #: The first parts of our addresses. Datasette would put a database of such a name there too.
@@ -57,10 +57,9 @@ class Site:
         self.settings = settings
         self.database: str = database.name
         self.is_mutable: bool = database.is_mutable
-        self.threads = Threads(Path(database.path))
-        self.log = LogKeeper(Path(database.path).resolve())
-        if self.is_mutable:
-            self.log.start()
+        self.file = ServedFile(Path(database.path), is_mutable=self.is_mutable)
+        self.file.lend_to(database)
+        self.threads = Threads(self.file)
         self.descriptions = Descriptions()
         self.visit = Visit()
         self._base: str = datasette.setting("base_url").rstrip("/")

@@ -1,17 +1,15 @@
 """Running the Catalog's work beside the server's loop, and caching its slow answers."""
 
 import asyncio
-import os
 import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar, cast
 
 from catalog import Catalog
+from catalog.web.served_file import ServedFile
 
 _T = TypeVar("_T")
 
@@ -25,20 +23,19 @@ QUIET_SECONDS = 2
 class Threads:
     """Threads of three kinds, so that neither a long export nor a waiting write holds up a page."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path.resolve()
+    def __init__(self, file: ServedFile) -> None:
+        self._file = file
         self._readers = ThreadPoolExecutor(4, "catalog-read")
         self._slow = ThreadPoolExecutor(2, "catalog-slow")
         self._writing = threading.Lock()
-        self._local = threading.local()
         self._cache: OrderedDict[Hashable, tuple[Hashable, object]] = OrderedDict()
         self._lock = threading.Lock()
 
     async def read(self, work: Callable[[Catalog], _T]) -> _T:
-        return await asyncio.wrap_future(self._readers.submit(self._on_thread_catalog, work))
+        return await asyncio.wrap_future(self._readers.submit(self._on_catalog, work))
 
     async def read_slowly(self, work: Callable[[Catalog], _T]) -> _T:
-        return await asyncio.wrap_future(self._slow.submit(self._on_new_catalog, work))
+        return await asyncio.wrap_future(self._slow.submit(self._on_catalog, work))
 
     async def write(self, work: Callable[[Catalog], _T]) -> _T:
         """Write once the file is free. Unlike a pool's thread, this one lets the server exit."""
@@ -48,38 +45,26 @@ class Threads:
             with self._writing:
                 if done.set_running_or_notify_cancel():
                     try:
-                        done.set_result(self._on_new_catalog(work))
+                        done.set_result(self._on_catalog(work, to_write=True))
                     except Exception as error:  # noqa: BLE001 - The request that waits raises it.
                         done.set_exception(error)
 
         threading.Thread(target=run, name="catalog-write", daemon=True).start()
         return await asyncio.wrap_future(done)
 
-    def _on_thread_catalog(self, work: Callable[[Catalog], _T]) -> _T:
-        # An open connection would go on reading a file that another has replaced.
-        file, known = (
-            [inode for *_, inode in self._state()[:1]],
-            getattr(self._local, "opened", None),
-        )
-        if not known or known[0] != file:
-            if known:
-                known[1].close()
-            self._local.opened = file, Catalog(self._path)
-        return work(self._local.opened[1])
-
-    def _on_new_catalog(self, work: Callable[[Catalog], _T]) -> _T:
-        # Closing also moves a write from the log into the file itself.
-        with Catalog(self._path) as catalog:
+    def _on_catalog(self, work: Callable[[Catalog], _T], *, to_write: bool = False) -> _T:
+        with self._file.held(to_write=to_write), Catalog(self._file.path) as catalog:
             return work(catalog)
 
     def cached(self, key: Hashable, compute: Callable[[], _T]) -> _T:
         """Return what `compute` last gave for this key, unless any program has changed the file."""
-        state = self._state()
+        # A reader makes an empty log, which is no change.
+        state = tuple(each for each in self._file.states() if each.size)
         with self._lock:
             if (known := self._cache.get(key)) and known[0] == state:
                 self._cache.move_to_end(key)
                 return cast(_T, known[1])
-        is_quiet = all(time.time() - changed > QUIET_SECONDS for changed, *_ in state)
+        is_quiet = all(time.time() - each.modified > QUIET_SECONDS for each in state)
         found = compute()
         if is_quiet:
             with self._lock:
@@ -87,11 +72,3 @@ class Threads:
                 if len(self._cache) > _CACHE_SIZE:
                     self._cache.popitem(last=False)
         return found
-
-    def _state(self) -> tuple[tuple[float, int, int], ...]:
-        files: list[os.stat_result] = []
-        for path in (self._path, Path(f"{self._path}-wal")):
-            with suppress(OSError):
-                files.append(path.stat())
-        # A reader makes an empty log, which is no change.
-        return tuple((file.st_mtime, file.st_size, file.st_ino) for file in files if file.st_size)

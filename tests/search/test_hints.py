@@ -9,6 +9,7 @@ def shore(catalog, write):
     papers += [
         {"title": "Herrnig Prices", "year": 2020},
         {"title": "Earring Fashions", "venue": "ICML", "year": 2025},
+        {"title": "Limpet Attention", "venue": "NeurIPS", "year": 2017},
         {"title": "Science of Kelp", "venue": "Science", "year": 2021},
     ]
     catalog.ingest([write("a.jsonl", lines(*papers))], quick=True)
@@ -24,6 +25,9 @@ def shore(catalog, write):
         ("ICML 2025", "venue:ICML year:2025"),
         ("earring icml2025", "earring venue:ICML year:2025"),
         ("2021 science", "year:2021 venue:Science"),
+        ("NIPS 2017", "venue:NeurIPS year:2017"),
+        ("nips2017 limpet", "venue:NeurIPS year:2017 limpet"),
+        ("NIPS 2018", None),
         ("ICML 2024", None),
         ('"ICML 2025"', None),
     ],

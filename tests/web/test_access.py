@@ -1,12 +1,8 @@
 import re
-import shutil
-import time
 
 import pytest
 
-from catalog import Catalog, DatabaseError
-from catalog.web.checkpoints import LogKeeper
-from tests.samples import MOSS, lines, rows, shell
+from tests.samples import rows
 
 READ = {"action": "status", "status": "read"}
 PAGES = ("/", "/search?q=jailbreak", "/download", "/paper/tidal", "/topics", "/trends", "/map")
@@ -191,6 +187,7 @@ def test_whoever_may_not_see_the_notes_finds_no_copy_of_them(start, path, catalo
     assert all(get(address).is_client_error for address in probes)
     assert [name for name in tables if "A private" in get(f"/{name}.json?_size=max").text] == []
     assert [get(each).status_code for each in ("/papers", "")] == [200] * 2
+    assert "which you may not see" in visitor.get("/search").text
     visitor.sign_in("ada")
     assert all("A private" in get(address).text for address in ways)
 
@@ -202,26 +199,3 @@ def test_a_form_from_before_a_restart_comes_back_with_its_text(own_site, catalog
     assert catalog.get("tidal").notes == ["A private thought"]
     own_site.send_form(**typed)
     assert f'<p class="note">{typed["note"]}</p>' in own_site.get("/paper/tidal").text
-
-
-def test_the_pages_follow_a_file_that_is_replaced(own_site, path, write, tmp_path):
-    with Catalog(tmp_path / "other.db") as other:
-        other.ingest([write("a.jsonl", lines(MOSS))], quick=True)
-    for _ in range(8):
-        assert len(own_site.keys("/search")) == 20
-    shell(path, "UPDATE papers SET year = 2020")
-    while path.with_name("catalog.db-wal").stat().st_size:
-        time.sleep(0.1)
-    (tmp_path / "other.db").replace(path)
-    assert [own_site.keys("/search") for _ in range(8)] == [["rottgar2020moss"]] * 8
-    assert "<h1>1 paper" in own_site.get("/").text
-
-
-def test_a_file_that_is_replaced_under_a_log_of_changes_is_not_opened(path, original, tmp_path):
-    (log := tmp_path / "catalog.db-wal").write_bytes(b"changes")
-    keeper = LogKeeper(path)
-    shutil.copy(original, tmp_path / "other.db").replace(path)
-    with pytest.raises(DatabaseError, match="was replaced"):
-        keeper.check()
-    log.unlink()
-    keeper.check()

@@ -74,8 +74,24 @@ def test_what_is_not_understood_cannot_be_kept_and_says_why(own_site, tmp_path):
     preview = upload(own_site, ("<b>photo.png", b"\x89PNG\r\n\x1a\n" + bytes(64)))
     assert "an image" in preview.text and 'value="keep"' not in preview.text
     assert own_site.submit(preview.url, action="discard").status_code == 200
-    assert own_site.get(preview.url).status_code == 404
+    assert "<h1>Add papers" in own_site.submit(preview.url, action="keep").text
     assert not (tmp_path / "catalog-files").exists()
+
+
+def test_discarding_gives_back_the_form_as_it_was_typed(own_site):
+    preview = upload(own_site, text=PASTED, venue="CoRL", year="2019", tag="mine")
+    form = own_site.submit(preview.url, action="discard").text
+    assert re.findall(r'name="(?:venue|year|tag)" value="(\w*)"', form) == ["CoRL", "2019", "mine"]
+    assert ">ICML 2021\n" in form
+
+
+def test_undoing_an_upload_lists_the_papers_that_stayed(own_site, catalog):
+    keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS, KITES))))
+    step = catalog.history()[0].id
+    catalog.note("rottgar2020moss", "Mine")
+    page = own_site.submit("/-/history", undo=step, back="/").text
+    listed = re.search(r'(?s)notice stayed">(.*?)</div>', page)[1]
+    assert re.findall(r'/paper/(\w+)"', listed) == ["rottgar2020moss"]
 
 
 def test_a_bad_form_comes_back_with_its_text(own_site):

@@ -192,3 +192,24 @@ def test_ticks_survive_a_refusal_and_a_saved_search_can_be_removed(own_site, cat
     )
     own_site.submit("/", remove="birds")
     assert catalog.saved_list() == []
+
+
+def test_a_status_for_many_says_how_many_decisions_it_replaced(own_site, catalog):
+    catalog.set_status("excluded", "tidal")
+    form = {"action": "status", "status": "read", "which": "all", "total": "2"}
+    assert "an earlier decision on 1<" in own_site.submit("/search?q=jailbreak", **form).text
+
+
+def test_ticks_outlast_paging_until_they_are_used(own_site, catalog, open_page):
+    page = open_page(own_site.base_url.join("/search?q=federated"))
+    keys = [page.locator(".tick").first.get_attribute("value")]
+    page.locator(".tick").first.check()
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator("option[value=ticked]")).to_have_text("The 1 ticked paper")
+    keys.append(page.locator(".tick").last.get_attribute("value"))
+    page.locator(".tick").last.check()
+    page.get_by_label("The tag to add").fill("both")
+    page.get_by_role("button", name="Add tag").click()
+    expect(page.locator(".done")).to_be_visible()
+    assert {paper.key for paper in catalog.search("mytag:both")} == set(keys)
+    expect(page.locator(".tick:checked, #marking [name=key]")).to_have_count(0)

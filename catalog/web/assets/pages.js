@@ -28,7 +28,6 @@ addEventListener("keydown", (event) => {
 
 addEventListener("click", (event) => {
   for (const menu of openMenus()) menu.open = menu.contains(event.target);
-  if (event.target.matches(".tick")) document.querySelector(".marking").open = true;
 });
 
 for (const button of document.querySelectorAll("[data-copy]")) {
@@ -79,6 +78,36 @@ for (const field of document.querySelectorAll("[data-edit]")) {
 
 for (const { dataset } of document.querySelectorAll("[data-forget]")) {
   globalThis.sessionStorage?.removeItem(`${location.pathname} ${dataset.forget}`);
+}
+
+// Ticks outlast paging and sorting, until they are used. Those of other pages are sent unseen.
+const ticked = document.querySelector("option[value=ticked]");
+if (ticked) {
+  const { form } = ticked;
+  const boxes = [...document.querySelectorAll(".tick")];
+  const address = new URLSearchParams(location.search);
+  const name = `ticks ${JSON.stringify([location.pathname, address.get("q") ?? "", address.get("about") ?? ""])}`;
+  const elsewhere = form.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
+  const clear = Object.assign(document.createElement("button"), { type: "button", textContent: "Untick all" });
+  ticked.parentElement.after(clear);
+  const show = (keys) => {
+    const others = new Set(keys);
+    for (const box of boxes) box.checked = others.delete(box.value);
+    elsewhere.replaceChildren(...[...others].map((value) => Object.assign(document.createElement("input"), { type: "hidden", name: "key", value })));
+    ticked.text = `The ${keys.length || ""} ticked ${keys.length === 1 ? "paper" : "papers"}`;
+    clear.hidden = !keys.length;
+    if (keys.length) form.closest("details").open = true;
+  };
+  const store = (keys) => (show(keys), sessionStorage.setItem(name, JSON.stringify(keys)));
+  const now = () => new FormData(form).getAll("key");
+  addEventListener("change", ({ target }) => target.matches(".tick") && store(now()));
+  clear.onclick = () => store([]);
+  // They are used up by sending. A form that is refused comes back with them.
+  form.addEventListener("submit", () => sessionStorage.removeItem(name));
+  addEventListener("pageshow", () => {
+    const refused = JSON.parse(ticked.dataset.refused);
+    store(refused.length ? refused : JSON.parse(sessionStorage.getItem(name) ?? "[]"));
+  });
 }
 
 // Files can be dropped anywhere on a page that takes them, and too many are refused before sending.

@@ -27,7 +27,9 @@ _tasks: set[asyncio.Task[None]] = set()
 async def page(site: Site, request: Any) -> Any:
     name = parameter(request, "upload")
     upload = _held(name) if name else None
-    return await reply(site, "add.html", lambda catalog: {}, upload=upload, upload_name=name)
+    if upload and (upload.is_dropped or (upload.failure and not upload.stage)):
+        site.visit.typed, site.visit.failure, upload = upload.typed, upload.failure, None
+    return await reply(site, "add.html", lambda catalog: {}, upload=upload)
 
 
 async def change(site: Site, request: Any, form: Form) -> str:
@@ -37,14 +39,13 @@ async def change(site: Site, request: Any, form: Form) -> str:
             del _uploads[old]
         _uploads[name := secrets.token_urlsafe(12)] = upload
         await _start(upload, site.threads.read_slowly(lambda catalog: upload.preview()))
-    elif (upload := _held(name)).stage or upload.is_kept:
+    elif (upload := _held(name)).stage or upload.is_kept or upload.is_dropped:
         pass  # The button was pressed twice.
     elif form.values.get("action") == "keep":
         upload.is_kept, upload.stage = True, ("Waiting to write", 0, None)
         await _start(upload, _keep(site, upload))
     else:
-        del _uploads[name]
-        name = ""
+        upload.drop()
     return site.url("/-/add", upload=name)
 
 
@@ -55,15 +56,14 @@ def _held(name: str) -> Upload:
 
 
 def _from_form(form: Form) -> Upload:
-    text, venue, year, tag = (
-        form.values.get(n, "").strip() for n in ("text", "venue", "year", "tag")
-    )
+    typed = {name: form.values.get(name, "").strip() for name in ("text", "venue", "year", "tag")}
+    text, venue, year, tag = typed.values()
     if not (text or form.files):
         raise UsageError("Paste some text, or choose a file.")
     if year and not (year.isdecimal() and len(year) == len("2025")):
         raise UsageError("Write the year with four digits, as in 2025.")
     options = {"venue": venue or None, "year": int(year) if year else None}
-    upload = Upload(options | {"tags": [tag] * bool(tag)})
+    upload = Upload(options | {"tags": [tag] * bool(tag)}, typed)
     for name, content in form.files:
         upload.add(name, content)
     if text:

@@ -23,6 +23,9 @@ class Upload:
 
     #: The `venue`, `year` and `tags` for `Catalog.ingest`.
     options: dict[str, Any]
+    #: What was typed into the form, which is shown again once the upload `is_dropped`.
+    typed: dict[str, str]
+    is_dropped: bool = False
     stage: tuple[str, int, int | None] | None = ("Reading", 0, None)
     failure: str | None = None
     #: Of reading the files alone, or once it `is_kept` of adding them.
@@ -65,6 +68,10 @@ class Upload:
         except OSError as error:
             raise InputError(f"{folder.name} cannot be written: {error.strerror}.") from None
         self.receipt = catalog.ingest(places.values(), progress=self._advance, **self.options)
+
+    def drop(self) -> None:
+        self.is_dropped = True
+        self._folder.cleanup()
 
     def _advance(self, stage: str, done: int, total: int | None) -> None:
         self.stage = stage, done, total
