@@ -24,7 +24,7 @@ _SECONDS_BETWEEN_LOOKS = 0.02
 
 
 class Interruption(BaseException):
-    """A copy began during a request. Datasette would report an `Exception` as a fault of its own."""
+    """A copy began during a request. Datasette would log an `Exception` as its own fault."""
 
 
 class FileState(NamedTuple):
