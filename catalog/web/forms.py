@@ -57,14 +57,17 @@ async def _read_upload(request: Any, kind: str) -> Form:
         if part.file_name:
             form.files.append((_text(part.file_name), part.file_object))
 
-    refusal = f"An upload can have at most {MAX_UPLOAD_BYTES // 10**6} MB."
+    refusal = f"An upload can have at most {MAX_UPLOAD_BYTES // 10**6} MB. Go back, and send less."
     try:
         parser = create_form_parser({"Content-Type": kind.encode("latin-1")}, on_field, on_file)
-        async for piece in _pieces(request, MAX_UPLOAD_BYTES, refusal):
+        # The limit is on the files, so their names and the other fields come on top.
+        async for piece in _pieces(request, MAX_UPLOAD_BYTES + _MAX_FORM_BYTES, refusal):
             parser.write(piece)
         parser.finalize()
     except ValueError as error:
         raise UsageError(f"The upload cannot be read: {error}") from None
+    if sum(content.seek(0, 2) for _, content in form.files) > MAX_UPLOAD_BYTES:
+        raise UsageError(refusal)
     return form
 
 

@@ -115,7 +115,7 @@ const files = document.querySelector("input[type=file]");
 if (files) {
   files.onchange = () => {
     const size = [...files.files].reduce((sum, file) => sum + file.size, 0);
-    files.setCustomValidity(size > files.dataset.limit ? "These files are too large together." : "");
+    files.setCustomValidity(size > files.dataset.limit ? `An upload can have at most ${files.dataset.limit / 1e6} MB.` : "");
   };
   for (const name of ["dragover", "dragleave", "drop"]) {
     addEventListener(name, (event) => {
