@@ -64,6 +64,8 @@ async def _read_upload(request: Any, kind: str) -> Form:
         async for piece in _pieces(request, MAX_UPLOAD_BYTES + _MAX_FORM_BYTES, refusal):
             parser.write(piece)
         parser.finalize()
+    except UsageError:
+        raise
     except ValueError as error:
         raise UsageError(f"The upload cannot be read: {error}") from None
     if sum(content.seek(0, 2) for _, content in form.files) > MAX_UPLOAD_BYTES:

@@ -107,7 +107,7 @@ def test_an_upload_has_a_limit_and_needs_the_right_to_write(own_site, start, pat
     assert own_site.post("/-/add", data={"text": PASTED}).status_code == 403
     monkeypatch.setattr(forms, "MAX_UPLOAD_BYTES", 2_000_000)
     assert "at most 2 MB" in upload(own_site, ("a.txt", bytes(2_000_001))).text
-    assert "at most 2 MB" in upload(own_site, ("a.txt", bytes(3_000_001))).text
+    assert ">An upload can have at most 2 MB" in upload(own_site, ("a.txt", bytes(3_000_001))).text
     assert "0 papers understood" in upload(own_site, ("a.txt", bytes(2_000_000))).text
 
 
