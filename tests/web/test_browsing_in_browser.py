@@ -21,6 +21,11 @@ def test_every_filter_is_in_view_on_a_phone_and_a_tap_removes_it(site, open_page
     expect(page.locator("#filters [aria-current]")).to_have_text("ICML✕")
 
 
+def test_without_its_script_the_map_says_so_and_draws_nothing(site, open_page):
+    page = open_page(site.base_url.join("/map"), java_script_enabled=False)
+    assert "needs JavaScript" in page.inner_text("main") and not page.is_visible("canvas")
+
+
 def test_the_first_facet_is_a_few_keys_from_the_search_box(site, open_page):
     page = open_page(site.base_url.join("/search"))
     page.focus("input[name=q]")
