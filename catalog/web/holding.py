@@ -25,18 +25,19 @@ def holding_the_file(site: Site, app: App) -> App:
             return
         is_held, is_answering = True, False
 
-        async def release() -> None:
+        def release() -> None:
+            # Not in a thread: a server that is stopping would cancel the wait, and the answer too.
             nonlocal is_held
             if is_held:
                 is_held = False
-                await asyncio.to_thread(site.file.release)
+                site.file.release()
 
         async def send_when_closed(message: dict[str, Any]) -> None:
             nonlocal is_answering
             is_answering = True
             # Whoever has the whole answer may replace the file at once.
             if message["type"] == "http.response.body" and not message.get("more_body"):
-                await release()
+                release()
             await send(message)
 
         try:
@@ -45,6 +46,6 @@ def holding_the_file(site: Site, app: App) -> App:
             if not is_answering:
                 await failure(site, interruption.args[0]).asgi_send(send_when_closed)
         finally:
-            await release()
+            release()
 
     return holding
