@@ -23,6 +23,7 @@ NAMES = (
     "pdfs",
     "exports",
     "round_trip",
+    "bib_update",
     "duplicates",
     "titles",
     "tags",

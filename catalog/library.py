@@ -803,6 +803,9 @@ class Catalog:
         columns: str | Iterable[str] | None = None,
         theme_count: int | None = None,
         partition_by: Literal["year"] | None = None,
+        tags: bool = True,
+        style: str | None = None,
+        check: bool = False,
         progress: Progress = no_progress,
     ) -> Exported:
         """Write every match to a path, whose extension can stand for `format`, or a binary stream.
@@ -813,10 +816,13 @@ class Catalog:
 
         `group_by` makes sections: "theme" (`theme_count` of them) or "area" a briefing, and "tag",
         "venue" or "year" a reading list. `columns` makes a table, as in `table`.
-        `partition_by="year"` makes Parquet a folder.
+        `partition_by="year"` makes Parquet a folder. `format="obsidian"` keeps a note for each
+        paper and theme in the folder `output`. `style` makes a list of references, as in `cite`.
+        `tags=False` leaves out your own tags.
 
         A file at `output` is replaced only once the export is whole. Unless it is an untouched
-        export, a dated copy of it is kept, which the result's `backup` names.
+        export, a dated copy of it is kept, which the result's `backup` names. With `check` nothing
+        is written, and the result's `changes` says how the file is out of date.
         """
         from catalog.exports import job, options
 
@@ -835,12 +841,31 @@ class Catalog:
             partition_by=partition_by,
             columns=None if columns is None else _listed(columns),
             theme_count=theme_count,
+            tags=tags,
+            style=style,
+            check=check,
         )
         target = expanded(output) if isinstance(output, str | os.PathLike) else output
         return job.export(self._db, request, target, progress)
 
+    def update_bib(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        output: str | os.PathLike[str] | BinaryIO | None = None,
+    ) -> Exported:
+        """Bring a .bib file up to date: cite published versions, and fill in DOIs and pages.
+
+        The result has the `changes` and their `diff`, and warns of doubtful matches and of one
+        paper under two keys. Nothing is written unless `output` is given, which may be `path`.
+        """
+        from catalog.exports.updating import job
+
+        target = expanded(output) if isinstance(output, str | os.PathLike) else output
+        return job.update(self._db, expanded(path), target)
+
     def export_formats(self) -> list[ExportFormat]:
-        """The formats that `export` writes."""
+        """The formats that `export` writes as one file."""
         from catalog.exports import job
 
         return job.formats()
@@ -865,6 +890,15 @@ class Catalog:
         from catalog.exports import job
 
         return job.bibtex(self._db, key)
+
+    def cite(self, key: str, style: str = "apa") -> str:
+        """One paper's reference as text, in a CSL style: its name, or the path of a .csl file.
+
+        It needs pandoc, and for a style by name the `styles` extra.
+        """
+        from catalog.exports import job
+
+        return job.formatted(self._db, key, style)
 
     # Keeping the file sound and current
 

@@ -604,6 +604,10 @@ class Exported(Struct, frozen=True):
     missing: list[str]
     #: The dated copy of the file that was replaced, if that may have held a person's work.
     backup: Path | None = None
+    #: A line for each entry or note that changed or would: from `check`, `update_bib` and a vault.
+    changes: list[str] = []
+    #: From `update_bib`, the changes as a unified diff. Bytes that are not UTF-8 are surrogates.
+    diff: str = ""
 
 
 class ExportFormat(Struct, frozen=True):

@@ -49,15 +49,30 @@ def show(
     references: Annotated[
         bool, typer.Option("--references", help="List all of its references.")
     ] = False,
+    csl_style: Annotated[
+        str | None,
+        typer.Option(
+            "--style", metavar="STYLE", help="Print its reference: apa, ieee, a .csl file."
+        ),
+    ] = None,
     format: TableOrJson = "table",
     db: Db = None,
 ) -> None:
     """Show one paper."""
+    is_reference = csl_style is not None and format != "json"
+    if is_reference and (sources or why or references):
+        raise UsageError("--style prints only the reference. Leave out the other options.")
     with opened(db) as catalog:
+        formatted = None if csl_style is None else catalog.cite(key, csl_style)
+        if is_reference:
+            echo(formatted or "")
+            return
         paper = catalog.get(key)
         parts: dict[str, Any] = {"related": catalog.related(key)}
         parts["references"] = catalog.references(key)
         parts["outline"] = catalog.outline(key)
+        if formatted is not None:
+            parts["formatted"] = formatted
         if why:
             parts["evidence"] = catalog.evidence(key)
         if sources:

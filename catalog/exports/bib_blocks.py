@@ -31,6 +31,8 @@ class Block(NamedTuple):
     #: An entry's key, a string's name in lower case, or "".
     name: str
     text: bytes
+    #: Where it starts in the file, or for a file in UTF-16, in that as UTF-8.
+    start: int = 0
 
     @property
     def is_entry(self) -> bool:
@@ -46,7 +48,8 @@ def blocks(data: bytes) -> Iterator[Block]:
     """Yield the blocks of a file, but for comments and those that are never closed."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()  # No export could stand beside UTF-16.
-    data = data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(codecs.BOM_UTF8):
+        data = data.replace(codecs.BOM_UTF8, b" " * len(codecs.BOM_UTF8), 1)
     closing, at = _closing_braces(data), 0
     while opening := _OPENING.search(data, at):
         at = opening.end()
@@ -59,9 +62,8 @@ def blocks(data: bytes) -> Iterator[Block]:
         named = (_STRING_NAME if kind == "string" else _KEY).match(data, at, end)
         name = _decoded(named[1]) if named and kind != "preamble" else ""
         if kind != "comment":
-            yield Block(
-                kind, name.lower() if kind == "string" else name, data[opening.start() : end]
-            )
+            name = name.lower() if kind == "string" else name
+            yield Block(kind, name, data[opening.start() : end], opening.start())
         at = end
 
 

@@ -18,10 +18,11 @@ _NOT_PASSED_ON = ("issued", "file", "attachments", "custom")
 
 
 def write(papers: Iterable[Paper], out: BinaryIO, options: ExportOptions) -> None:
-    write_array((_item(paper, options) for paper in papers), out)
+    write_array((item(paper, options) for paper in papers), out)
 
 
-def _item(paper: Paper, options: ExportOptions) -> dict[str, object]:
+def item(paper: Paper, options: ExportOptions) -> dict[str, object]:
+    """Return a paper's CSL variables."""
     records = options.originals(paper)
     own = originals.own_fields(paper, records, "csl-json")
     cited = citation.cite(paper, records, as_spelled=own is not None, notes=options.notes)
@@ -29,7 +30,7 @@ def _item(paper: Paper, options: ExportOptions) -> dict[str, object]:
     short = paper.venue if cited.container not in (None, paper.venue) else None
     # Zotero and citeproc read further variables from lines of the note.
     notes = [paper.arxiv and f"arXiv: {paper.arxiv}", cited.note, *paper.notes]
-    item: dict[str, object] = {
+    variables: dict[str, object] = {
         "id": cited.key,
         "type": cited.type,
         "title": paper.title,
@@ -61,8 +62,8 @@ def _item(paper: Paper, options: ExportOptions) -> dict[str, object]:
         "abstract": paper.abstract,
         "note": "\n".join(filter(None, notes)),
     }
-    item = {name: value for name, value in item.items() if value}
-    return item if own is None else item | _own_variables(own, item, paper, options.notes)
+    known = {name: value for name, value in variables.items() if value}
+    return known if own is None else known | _own_variables(own, known, paper, options.notes)
 
 
 def _own_variables(

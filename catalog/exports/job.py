@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from catalog.db.database import Database
 from catalog.errors import InputError, UsageError
-from catalog.exports import registry, stored
+from catalog.exports import checking, own_tags, registry, stored
 from catalog.exports.bib import carrying, cited, entry_keys, syntax
 from catalog.exports.bib_blocks import Block
 from catalog.exports.files import destination, entries, replacing, streams
@@ -58,12 +58,12 @@ def export(
     db: Database, request: ExportRequest, output: Path | BinaryIO, progress: Progress = no_progress
 ) -> Exported:
     path = output if isinstance(output, Path) else None
-    name = registry.choose(request.format, path)
+    name = registry.choose(request, path)
     with replacing.write_errors(path):
         _check(request, name, path)
         if path:
             replacing.refuse_catalog(path, db.path)
-    if not path and registry.FORMATS[name].binary and streams.is_terminal(output):
+    if not path and registry.format_of(name, request).binary and streams.is_terminal(output):
         raise UsageError(f"{name} is not text. Name a file with -o.")
     with db.snapshot() as sql, stored.small_cache(sql):
         job = _Export(db, sql, request, name, progress)
@@ -74,12 +74,20 @@ def export(
 
 
 def bibtex(db: Database, key: str) -> str:
+    return _one_paper(db, key, ExportRequest(abstracts=False), "bibtex") + "\n"
+
+
+def formatted(db: Database, key: str, style: str) -> str:
+    return _one_paper(db, key, ExportRequest(style=style), "text")
+
+
+def _one_paper(db: Database, key: str, request: ExportRequest, name: str) -> str:
     out = BytesIO()
     with db.snapshot() as sql:
-        job = _Export(db, sql, ExportRequest(abstracts=False), "bibtex", no_progress)
+        job = _Export(db, sql, request, name, no_progress)
         job.choose([resolve_key(sql, key)])
         job.deliver(out)
-    return out.getvalue().decode().rstrip() + "\n"
+    return out.getvalue().decode().rstrip()
 
 
 def table(db: Database, request: ExportRequest) -> list[dict[str, Cell]]:
@@ -96,17 +104,24 @@ def _check(request: ExportRequest, name: str, path: Path | None) -> None:
     selecting.check_limit(request.limit)
     if request.group_by not in (None, *GROUPINGS):
         raise UsageError(f"--group-by takes {', '.join(GROUPINGS)}.")
-    if request.theme_count is not None and "theme" not in (
-        request.group_by,
-        *columns.listed(request.columns or ()),
-    ):
-        raise UsageError("--themes is for --group-by theme, or the column theme.")
+    has_themes = "theme" in (request.group_by, *columns.listed(request.columns or ()))
+    if request.theme_count is not None and not has_themes and name != registry.VAULT:
+        raise UsageError(
+            "--themes is for --group-by theme, the column theme, or --format obsidian."
+        )
     registry.module_for(name, request)
     if request.partition_by and (request.partition_by, name) != ("year", "parquet"):
         raise UsageError("--partition-by takes year, and is for --format parquet.")
     if request.partition_by and not path:
         raise UsageError("--partition-by writes a folder. Name it with -o.")
-    if path and path.is_dir() and not request.partition_by:
+    if request.check and (not path or destination.is_stream(path)):
+        raise UsageError("--check compares the export with a file. Name it with -o.")
+    if request.check and registry.format_of(name, request).binary:
+        raise UsageError(f"--check is for text, and {name} is not.")
+    if name == registry.VAULT:
+        if not path or (path.exists() and not path.is_dir()):
+            raise UsageError("--format obsidian writes notes in a folder. Name one with -o.")
+    elif path and path.is_dir() and not request.partition_by:
         raise UsageError(f"{path} is a folder. Give -o the name of a file.")
     if path and request.partition_by and path.exists():
         from catalog.exports import parquet
@@ -150,7 +165,7 @@ class _Export:
         progress: Progress,
     ) -> None:
         self._sql, self._request, self._name, self._progress = sql, request, name, progress
-        self._format = registry.FORMATS[name]
+        self._format = registry.format_of(name, request)
         self._db, self._module = db, registry.module_for(name, request)
         self._is_briefing = self._module is not None and self._module == self._format.briefing
         # A briefing is for passing on, and a table holds the columns that were asked for.
@@ -165,6 +180,7 @@ class _Export:
         #: The records of the papers that are being written now, by key.
         self._originals: dict[str, list[Original]] = {}
         self._backup: Path | None = None
+        self._changes: list[str] = []
         self._count = 0
         self._warning_counts: Counter[str] = Counter()
         self._warning_keys: dict[str, list[str]] = defaultdict(list)
@@ -178,6 +194,10 @@ class _Export:
     def deliver(self, output: Path | BinaryIO) -> None:
         if not isinstance(output, Path):
             self._write(streams.guarded(output))
+        elif self._name == registry.VAULT:
+            self._update_vault(output)
+        elif self._request.check:
+            self._compare(output)
         elif destination.is_stream(output) and not self._request.partition_by:
             with output.open("ab") as out:
                 self._write(streams.guarded(out))
@@ -189,7 +209,26 @@ class _Export:
             keys = self._warning_keys[message]
             more = f" and {count - len(keys):,} more" if count > len(keys) else ""
             self.warnings.append(f"{message}: {', '.join(keys)}{more}")
-        return Exported(self._name, self._count, self.warnings, self._missing, self._backup)
+        return Exported(
+            self._name, self._count, self.warnings, self._missing, self._backup, self._changes
+        )
+
+    def _update_vault(self, folder: Path) -> None:
+        from catalog.exports.obsidian.syncing import Sync
+
+        sync = Sync(self._sql, folder, self._warn, dry_run=self._request.check)
+        self._ids = sync.find_notes(self._ids)
+        sync.write_notes(
+            self._papers(stream_papers(self._sql, self._ids)), self._request.theme_count
+        )
+        self._changes = sync.changes
+
+    def _compare(self, path: Path) -> None:
+        """Find what writing to a file would change in it."""
+        if is_bib := self._format.extension == ".bib":
+            self._carry_over(path)
+        self._write(out := BytesIO())
+        self._changes = checking.differences(path, out.getvalue(), is_bib=is_bib)
 
     def _replace(self, path: Path) -> None:
         if self._format.extension == ".bib":
@@ -269,6 +308,8 @@ class _Export:
             return
         layout = Layout(self._db, self._sql, self._request, self._ids)
         options = ExportOptions(
+            format=self._name,
+            style=self._request.style,
             notes=self._notes,
             abstracts=self._request.abstracts,
             title=self._request.title,
@@ -285,7 +326,9 @@ class _Export:
             scratch=scratch,
             warn=self._warn,
         )
-        if self._format.cites:
+        if self._request.style is not None:
+            papers = self._papers(self._with_records(self._ids))
+        elif self._format.cites:
             papers = self._with_entry_keys(self._papers(self._with_records(self._ids)))
         else:
             papers = self._papers(layout.papers())
@@ -296,7 +339,9 @@ class _Export:
     def _write_catalog(self, path: Path) -> None:
         from catalog.exports import subset
 
-        self._count = subset.write(self._sql, self._ids, path, self._notes, self._progress)
+        self._count = subset.write(
+            self._sql, self._ids, path, self._progress, private=self._notes, tags=self._request.tags
+        )
 
     def _write_draft(self, draft: Path) -> None:
         if self._request.partition_by:
@@ -313,7 +358,7 @@ class _Export:
     def _is_export(self, old: Path, draft: Path) -> bool:
         """Return whether a file holds only entries exactly as this catalog exports them."""
         unknown = entries.entries(self._name, old)
-        if not unknown:
+        if not unknown or self._request.style is not None:
             return False
         unknown -= entries.entries(self._name, draft) or set()
         if unknown and not self._is_briefing and count_papers(self._sql) <= _MOST_PAPERS_COMPARED:
@@ -331,6 +376,10 @@ class _Export:
                 self._progress("Exporting", self._count, len(self._ids))
             if not self._notes:
                 paper.notes, paper.files = [], []
+            if not self._request.tags:
+                names = own_tags.strip_paper(paper)
+                for _, record in self._originals.get(paper.key, ()):
+                    own_tags.strip_record(record, names)
             if not self._request.abstracts:
                 paper.abstract, paper.gist = None, paper.gist if quotes_gists else None
             self._count += 1

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from catalog.db.database import Database
-from catalog.exports import sections, stored
+from catalog.exports import own_tags, sections, stored
 from catalog.exports.options import ExportRequest, Section
 from catalog.exports.overview import Overview, summarize
 from catalog.exports.tables import columns, lookups
@@ -68,14 +68,19 @@ class Layout:
         if group_by is None:
             return []
         if group_by != "theme":
-            found = sections.divide(
-                stream_papers(self._sql, ids), group_by, stored.areas(self._sql)
-            )
+            found = sections.divide(self._shown(ids), group_by, stored.areas(self._sql))
             return [(name, [ids[number] for number in members]) for name, members in found]
         if self._request.sort is None:
             return self._themes
         places = {paper: place for place, paper in enumerate(ids)}
         return [(name, sorted(members, key=places.__getitem__)) for name, members in self._themes]
+
+    def _shown(self, ids: list[int]) -> Iterator[Paper]:
+        """Yield the papers with the tags that may become headings."""
+        for paper in stream_papers(self._sql, ids):
+            if not self._request.tags:
+                own_tags.strip_paper(paper)
+            yield paper
 
     @cached_property
     def _themes(self) -> list[tuple[str, list[int]]]:

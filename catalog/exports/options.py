@@ -30,6 +30,9 @@ class ExportRequest:
     partition_by: str | None = None
     columns: Sequence[str] | None = None
     theme_count: int | None = None
+    tags: bool = True
+    style: str | None = None
+    check: bool = False
 
 
 class Section(NamedTuple):
@@ -57,6 +60,9 @@ def _none(paper: Paper) -> Sequence[Original]:
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions:
+    #: The format's name, for a module that writes several, and the CSL style of its references.
+    format: str = ""
+    style: str | None = None
     #: Whether private notes go in. When they do not, the papers arrive without them.
     notes: bool = False
     #: Whether abstracts go in. When they do not, the papers arrive without them.

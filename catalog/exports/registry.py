@@ -1,7 +1,7 @@
 """The formats that papers can be written in. A format's module is imported only when used."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from importlib import import_module
 from pathlib import PurePath
 from typing import BinaryIO
@@ -33,7 +33,8 @@ class Format(Struct, frozen=True):
 
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_CSV, _LATEX = "tables.comma_separated", "tables.latex"
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_CSV, _LATEX, _PANDOC = "tables.comma_separated", "tables.latex", "styled.pandoc"
 
 #: Where two share an extension, the first has it.
 FORMATS = {
@@ -61,6 +62,16 @@ FORMATS = {
     "sqlite": Format(".db", "application/vnd.sqlite3", None, binary=True),
 }  # fmt: skip
 
+#: What a list of references in a CSL style can be written as.
+STYLED = {
+    "text": Format(".txt", "text/plain", _PANDOC, cites=True),
+    "markdown": Format(".md", "text/markdown", _PANDOC, cites=True),
+    "html": Format(".html", "text/html", _PANDOC, cites=True),
+    "docx": Format(".docx", _DOCX, _PANDOC, cites=True, binary=True),
+}
+#: This format is no file, but notes that are merged into a folder.
+VAULT = "obsidian"
+
 #: Other names and extensions that people use.
 _ALIASES = {
     "bib": "bibtex",
@@ -74,28 +85,48 @@ _ALIASES = {
     "ndjson": "jsonl",
     "sqlite3": "sqlite",
     "tex": "latex",
+    "txt": "text",
+    "word": "docx",
 }
 
 
-def choose(name: str | None, path: PurePath | None) -> str:
+def choose(request: ExportRequest, path: PurePath | None) -> str:
     """Return the format that was named, else the one that the file's extension stands for."""
-    choices = ", ".join(FORMATS)
+    name, known = request.format, [*FORMATS, VAULT]
+    if request.style is not None:
+        found = _find(name or (path and path.suffix[1:]) or "text", STYLED)
+        if not found:
+            raise UsageError(f"--style is for --format {', '.join(STYLED)}.")
+        return found
+    choices = ", ".join(known)
     if name is not None:
-        if found := _find(name):
+        if found := _find(name, known):
             return found
-        close = difflib.get_close_matches(name.lower(), FORMATS, n=1)
+        if _find(name, STYLED):
+            raise UsageError(f"--format {name} is for references. Add a style, as in --style apa.")
+        close = difflib.get_close_matches(name.lower(), known, n=1)
         hint = f"Did you mean {close[0]}?" if close else f"The formats are {choices}."
         raise UsageError(f"There is no export format {name!r}. {hint}")
     if path is None:
         raise UsageError(f"Name a format with --format, or a file with -o. Formats: {choices}.")
-    if found := _find("".join(path.suffixes[-2:])[1:]) or _find(path.suffix[1:]):
+    if found := _find("".join(path.suffixes[-2:])[1:], FORMATS) or _find(path.suffix[1:], FORMATS):
         return found
     raise UsageError(f"The name {path.name!r} does not tell a format. Add --format: {choices}.")
 
 
+def format_of(name: str, request: ExportRequest) -> Format:
+    if name == VAULT:
+        return Format("", "text/markdown", None, notes=True)
+    return (FORMATS if request.style is None else STYLED)[name]
+
+
 def module_for(name: str, request: ExportRequest) -> str | None:
     """Return the module that writes a format as it is asked for. Raise if none does."""
-    kind = FORMATS[name]
+    kind = format_of(name, request)
+    if request.style is not None and (request.group_by or request.columns is not None):
+        raise UsageError(
+            "--style makes one list of references. Leave out --group-by and --columns."
+        )
     if request.group_by and not kind.sections:
         hint = " In a spreadsheet, use --columns." if kind.table else ""
         raise UsageError(f"--group-by is for --format {_having('sections')}.{hint}")
@@ -117,6 +148,7 @@ def _having(field: str) -> str:
     return f"{', '.join(others)} or {last}"
 
 
-def _find(name: str) -> str | None:
+def _find(name: str, known: Container[str]) -> str | None:
     name = name.lower().replace("_", "-").replace(".", "-")
-    return name if name in FORMATS else _ALIASES.get(name)
+    name = _ALIASES.get(name, name)
+    return name if name in known else None

@@ -17,6 +17,7 @@ from catalog.db.database import Database
 from catalog.db.sql import id_list, quoted
 from catalog.db.tables import metadata
 from catalog.db.writer import Writer
+from catalog.exports import own_tags
 from catalog.model import BibEntry, Progress, Record
 from catalog.papers import anchors, full_text
 from catalog.papers.full_text import index_text
@@ -30,16 +31,28 @@ from catalog.text.names.orcids import find_orcids
 _PAPERS = "(SELECT value FROM json_each(:papers))"
 _RECORDS = f"(SELECT id FROM records WHERE paper_id IN {_PAPERS})"
 _KEYS = f"(SELECT key FROM paper_keys WHERE paper_id IN {_PAPERS})"
+_OWN_TAGS = "(SELECT id FROM tags WHERE kind = 'user')"
+# The names of a paper's own tags. A keyword of such a name came from an export of them.
+_OWN_NAMES = (
+    "SELECT name FROM paper_tags own JOIN tags ON id = own.tag_id"
+    " WHERE own.paper_id = {} AND 'user' IN (kind, own.origin)"
+)
+_PAPER_TAGS = (
+    f"paper_id IN {_PAPERS} AND (:tags OR origin != 'user' AND NOT EXISTS ("
+    "SELECT 1 FROM tags t WHERE t.id = tag_id AND (t.kind = 'user' OR t.kind = 'keyword'"
+    f" AND t.name COLLATE NOCASE IN ({_OWN_NAMES.format('paper_tags.paper_id')}))))"
+)
 _MARKS = (
     f"paper_id IN {_PAPERS} AND (:private OR kind != 'field' OR name != 'status')"
     " AND kind != 'screened'"
+    f" AND (:tags OR kind != 'tag' AND (tag_id ISNULL OR tag_id NOT IN {_OWN_TAGS}))"
     f" AND (kind NOT IN ('link', 'unlink') OR value IN {_KEYS})"
     # That a tag was taken off matters only if deriving would put it back.
     " AND (kind NOT IN ('tag', 'untag') OR tag_id IN (SELECT id FROM tags WHERE kind != 'user')"
     f" OR tag_id IN (SELECT tag_id FROM paper_tags WHERE paper_id IN {_PAPERS}))"
 )
 _USED_TAGS = (
-    f"SELECT tag_id FROM paper_tags WHERE paper_id IN {_PAPERS}"
+    f"SELECT tag_id FROM paper_tags WHERE {_PAPER_TAGS}"
     f" UNION SELECT tag_id FROM marks WHERE {_MARKS}"
 )
 _TAGS = f"({_USED_TAGS} UNION SELECT parent_id FROM tags WHERE id IN ({_USED_TAGS}))"
@@ -57,9 +70,10 @@ COPIED = {
     "_tag_aliases": f"tag_id IN {_TAGS} AND (:private OR kind != 'user')",
     "vocabularies": "1",
     **dict.fromkeys(
-        ("paper_authors", "appearances", "paper_tags", "acronyms", "links", "paper_keys"),
+        ("paper_authors", "appearances", "acronyms", "links", "paper_keys"),
         f"paper_id IN {_PAPERS}",
     ),
+    "paper_tags": _PAPER_TAGS,
     "_headings": f"paper_id IN {_PAPERS}",
     "_paper_citation_keys": f"paper_id IN {_PAPERS}",
     "paper_links": f"paper_id IN {_PAPERS} AND +other_id IN {_PAPERS}",
@@ -95,14 +109,20 @@ _decode_record = msgspec.json.Decoder(Record).decode
 
 
 def write(
-    sql: sqlite3.Connection, ids: Sequence[int], path: Path, private: bool, progress: Progress
+    sql: sqlite3.Connection,
+    ids: Sequence[int],
+    path: Path,
+    progress: Progress,
+    *,
+    private: bool,
+    tags: bool,
 ) -> int:
     """Write these papers as a new catalog, and return their number.
 
-    With `private`, notes and reading status are copied too.
+    With `private`, notes and reading status are copied too, and with `tags` one's own tags.
     """
     migrations.upgrade(path)
-    values = {"papers": id_list(ids), "private": private}
+    values = {"papers": id_list(ids), "private": private, "tags": tags}
     with closing(Database(path)) as db, db.write() as writer:
         for pragma in (f"cache_size = -{_CACHE_KIB}", "defer_foreign_keys = ON"):
             writer.sql.execute(f"PRAGMA {pragma}")
@@ -127,6 +147,8 @@ def _copy(sql: sqlite3.Connection, writer: Writer, table: str, values: dict[str,
     rows = sql.execute(f"SELECT {selected} FROM {table} WHERE {COPIED[table]}", values)
     if table == "records":
         rows = _map_column(rows, columns.index("data"), lambda d: _shareable(d, values["private"]))
+        if not values["tags"]:
+            rows = _without_own_tags(sql, rows, columns.index("paper_id"), columns.index("data"))
     elif table == "sources":
         rows = _map_column(rows, columns.index("name"), _without_folders)
     # A row at a time, since `Writer.insert` would hold hundreds of whole records in each statement.
@@ -163,6 +185,16 @@ def _map_column(
     rows: Iterable[Sequence[Any]], at: int, change: Callable[[str], str]
 ) -> Iterator[Sequence[Any]]:
     return ((*row[:at], change(row[at]), *row[at + 1 :]) for row in rows)
+
+
+def _without_own_tags(
+    sql: sqlite3.Connection, rows: Iterable[Sequence[Any]], paper_at: int, data_at: int
+) -> Iterator[Sequence[Any]]:
+    for row in rows:
+        names = sql.execute(_OWN_NAMES.format("?"), (row[paper_at],))
+        record = _decode_record(row[data_at])
+        own_tags.strip_record(record, {str(name).casefold() for (name,) in names})
+        yield (*row[:data_at], msgspec.json.encode(record).decode(), *row[data_at + 1 :])
 
 
 def _without_folders(name: str) -> str:

@@ -32,11 +32,12 @@ _OTHER = ("misc", "howpublished", "publisher")
 
 
 def write(papers: Iterable[Paper], out: BinaryIO, options: ExportOptions) -> None:
-    entry = partial(own_entries.entry_of, compose=_entry, options=options, biber=True)
+    entry = partial(own_entries.entry_of, compose=compose, options=options, biber=True)
     syntax.write_entries(papers, out, entry, options)
 
 
-def _entry(paper: Paper, originals: Sequence[Original]) -> syntax.Entry:
+def compose(paper: Paper, originals: Sequence[Original]) -> syntax.Entry:
+    """Return the entry for a paper as the catalog knows it."""
     cited = citation.cite(paper, originals)
     kind, container, publisher = _TYPES.get(cited.type, _OTHER)
     genre = dialects.biblatex_type(kind, cited.genre) if kind in ("thesis", "report") else None

@@ -29,7 +29,7 @@ from catalog.text.records import clean_record
 _CONTAINERS = ("journal", "journaltitle", "booktitle", "howpublished")
 _DATES = ("year", "month", "day", "date")
 #: For each field of a paper, the fields of an entry that may hold it.
-_ENTRY_FIELDS = {
+ENTRY_FIELDS = {
     **{name: (name,) for name in ("title", "subtitle", "abstract", "volume", "pages", "edition")},
     **{name: (name,) for name in ("series", "isbn", "issn", "doi", "pmid", "openreview")},
     "authors": ("author", "authors"),
@@ -98,7 +98,7 @@ def _as_written(key: str, written: BibEntry, own: Sequence[Record]) -> Entry:
         copy = record.written
         if copy and (copy.type, record.citation_key) == (written.type, own[0].citation_key):
             covered = {
-                n for names in _ENTRY_FIELDS.values() if entry.fields.keys() & names for n in names
+                n for names in ENTRY_FIELDS.values() if entry.fields.keys() & names for n in names
             }
             for name, text in copy.fields.items():
                 if name not in covered:
@@ -233,7 +233,7 @@ def _updated(
         and publication_level(other) < PublicationLevel.PREPRINT
         for other in others
     )
-    if _was_published_since(own, paper) and not has_both:
+    if was_published_since(own, paper) and not has_both:
         if "decision" not in changed and "venue" not in changed:
             options.warn("Your entry is a preprint, and its publication is cited", entry.key)
         changed.add("type")
@@ -246,8 +246,8 @@ def _updated(
             "Your entry says that it is not out, but another record has it in print", entry.key
         )
     if len(paper.records) > 1:
-        fields = _ENTRY_FIELDS if "type" in changed or _is_same_place(own, paper) else _WORK_FIELDS
-        gaps = {field for field in fields if not entry.fields.keys() & _ENTRY_FIELDS[field]}
+        fields = ENTRY_FIELDS if "type" in changed or is_same_place(own, paper) else _WORK_FIELDS
+        gaps = {field for field in fields if not entry.fields.keys() & ENTRY_FIELDS[field]}
         gaps -= {"arxiv"} if own.arxiv and "type" not in changed else set()  # It is in `journal`.
         changed |= gaps - {"container"} if "howpublished" in composed.fields else gaps
     if "type" in changed:
@@ -259,7 +259,7 @@ def _updated(
 
 
 def _apply_changes(entry: Entry, composed: Entry, changed: set[str]) -> None:
-    for field, names in _ENTRY_FIELDS.items():
+    for field, names in ENTRY_FIELDS.items():
         if field not in changed:
             continue
         present = [name for name in names if name in entry.fields and not _is_link(entry, name)]
@@ -298,7 +298,8 @@ def _differs(field: str, own: Record, paper: Paper) -> bool:
     return bool(getattr(own, field) != getattr(paper, "names" if field == "authors" else field))
 
 
-def _was_published_since(own: Record, paper: Paper) -> bool:
+def was_published_since(own: Record, paper: Paper) -> bool:
+    """Tell whether a record is of a preprint or a submission, and its paper has appeared since."""
     now = appearance_level(Appearance(paper.venue, paper.year, paper.decision))
     return own.type in _EARLY_TYPES and now < PublicationLevel.PREPRINT <= publication_level(own)
 
@@ -308,7 +309,8 @@ def _is_out_now(entry: Entry, own: Record, paper: Paper) -> bool:
     return bool(is_unpublished and len(paper.records) > 1 and paper.volume and not own.volume)
 
 
-def _is_same_place(own: Record, paper: Paper) -> bool:
+def is_same_place(own: Record, paper: Paper) -> bool:
+    """Tell whether a record names the venue and year under which its paper is cited."""
     if own.year and own.year != paper.year:
         return False
     if own.venue and paper.venue:

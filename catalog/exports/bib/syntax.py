@@ -84,16 +84,16 @@ def write_entries(
             options.warn("pdfLaTeX may print some of its characters bare or as [?]", key)
         own = [rf"\providecommand{{\{name}}}{tex}" for name, tex in commands.items()]
         for definition in (*own, *definitions(" ".join([typeset, *commands.values()]))):
-            if definition not in defined and _preamble(definition) not in kept:
+            if definition not in defined and preamble(definition) not in kept:
                 defined.add(definition)
                 names.reserve(definition)
-                out.write(_preamble(definition) + b"\n\n")
+                out.write(preamble(definition) + b"\n\n")
         lines = "".join(f"  {n} = {_value(v)},\n" for n, v in fields.items() if v is not None)
         out.write(f"@{kind}{{{key},\n{lines}}}\n\n".encode())
     carried = {block.text for block in options.carried}
     for definition in definitions(b" ".join(b.text for b in theirs).decode(errors="replace")):
-        if definition not in defined and _preamble(definition) in carried:
-            out.write(_preamble(definition) + b"\n\n")
+        if definition not in defined and preamble(definition) in carried:
+            out.write(preamble(definition) + b"\n\n")
 
 
 def _renamed(
@@ -115,7 +115,7 @@ def is_own_preamble(block: Block) -> bool:
     return block.type == "preamble" and is_definition(inside.decode(errors="replace"))
 
 
-def _preamble(definition: str) -> bytes:
+def preamble(definition: str) -> bytes:
     return f"@preamble{{{{{definition}}}}}".encode()
 
 

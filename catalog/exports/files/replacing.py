@@ -27,6 +27,8 @@ class Replacement:
     is_source: Callable[[str], bool] = lambda sha256: False
     #: A function that tells from its content whether a file that the ledger lacks is an export.
     is_export: Callable[[Path], bool] = lambda path: False
+    #: Whether the new file is a person's own, edited, and so must never pass for an export.
+    is_persons: bool = False
     #: The dated copy of the old file. It is set at the end, if one was made.
     copy: Path | None = None
 
@@ -65,10 +67,11 @@ def replacing(path: Path) -> Iterator[Replacement]:
         if _would_lose(real, new, sha256):
             new.copy = destination.keep_copy(real, draft.parent)
         destination.put_in_place(draft, real)
-        ledger.record(real, sha256, new.carried)
+        if not new.is_persons:
+            ledger.record(real, sha256, new.carried)
 
 
-def write_file(path: Path, data: bytes, *, catalog: Path) -> Path | None:
+def write_file(path: Path, data: bytes, *, catalog: Path, is_persons: bool = False) -> Path | None:
     """Write a small output that is no export. Returns the dated copy, if one was made."""
     with write_errors(path):
         refuse_catalog(path, catalog)
@@ -80,6 +83,7 @@ def write_file(path: Path, data: bytes, *, catalog: Path) -> Path | None:
             raise UsageError(f"{path} is a folder. Give -o the name of a file.")
         with replacing(path) as new:
             new.draft.write_bytes(data)
+            new.is_persons = is_persons
             new.is_source = partial(_is_source, catalog)
     return new.copy
 

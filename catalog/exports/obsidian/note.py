@@ -68,7 +68,9 @@ class Note:
         mark = "\ufeff" * text.startswith("\ufeff")
         rule = f"---{self._newline}"
         front = _FRONT.match(text)
-        self._opening, self._yaml, self._closing = front.groups() if front else (mark + rule, "", rule)
+        self._opening, self._yaml, self._closing = (
+            front.groups() if front else (mark + rule, "", rule)
+        )
         self._body = text[front.end() if front else len(mark) :]
         self._properties: dict[str, Property] | None = None
         with suppress(UneditableError):
@@ -127,7 +129,9 @@ class Note:
             before, after = body + gap + _START + newline, newline * 2
         front = self._merged_yaml(content, digests, kept)
         inside = self._merged_inside(content, digests, kept)
-        listed = "".join(f" {name}={','.join(each)}" for name, each in sorted(digests.items()) if each)
+        listed = "".join(
+            f" {name}={','.join(each)}" for name, each in sorted(digests.items()) if each
+        )
         kind, name = content.subject
         end = f"%% catalog: end of {kind} {quote(name, safe='', errors='replace')}{listed} %%"
         closing = self._closing if self._closing.endswith("\n") else self._closing + newline
@@ -159,7 +163,11 @@ class Note:
                 digests[name] = [_digest(items)] if items else []
             else:
                 digests[name] = last.get(name, [])
-                if current != [] and items not in ([], current) and digests[name] != [_digest(items)]:
+                if (
+                    current != []
+                    and items not in ([], current)
+                    and digests[name] != [_digest(items)]
+                ):
                     kept.append(name)
                 continue
             if items != current:
@@ -179,7 +187,9 @@ class Note:
         return not current or (current == wanted and not self._end)
 
     def _inside(self) -> str:
-        return self._body[self._start.end() : self._end.start()] if self._start and self._end else ""
+        return (
+            self._body[self._start.end() : self._end.start()] if self._start and self._end else ""
+        )
 
     def _own_paragraphs(self, inside: str) -> dict[str, tuple[int, int]]:
         """Return the place of each paragraph that is as the catalog wrote it."""
@@ -198,7 +208,9 @@ class Note:
         for name, (start, end) in own.items():
             if name not in content.paragraphs:
                 edits.append((start, end + len(gap) * inside.startswith(gap, end), ""))
-        digests |= {n: each for n, each in self._digests.items() if n[:1] == "." and n[1:] not in own}
+        digests |= {
+            n: each for n, each in self._digests.items() if n[:1] == "." and n[1:] not in own
+        }
         at = None
         for name, markdown in content.paragraphs.items():
             digest, markdown = [_digest([markdown])], markdown.replace("\n", self._newline)
@@ -210,7 +222,9 @@ class Note:
                 continue
             elif at is None:
                 is_tight = inside[0] not in "\r\n"
-                edits.append((0, 0, self._newline + markdown + (gap if is_tight else self._newline)))
+                edits.append(
+                    (0, 0, self._newline + markdown + (gap if is_tight else self._newline))
+                )
             else:
                 edits.append((at, at, gap + markdown))
             digests[f".{name}"] = digest

@@ -77,9 +77,13 @@ class Sync:
         }
         for paper_id, paper in zip(ids, papers, strict=True):
             links = [(t, r) for r in related(self._sql, paper_id) if (t := targets.get(r.key))]
-            self._update(self._papers[paper_id], content.of_paper(paper, themes.get(paper_id), links))
+            self._update(
+                self._papers[paper_id], content.of_paper(paper, themes.get(paper_id), links)
+            )
         for name, members in groups:
-            listed = ((t, p) for p in stream_papers(self._sql, members) if (t := targets.get(p.key)))
+            listed = (
+                (t, p) for p in stream_papers(self._sql, members) if (t := targets.get(p.key))
+            )
             self._update(self._themes[name], content.of_theme(name, listed))
         for path, subject in (*self._departed, *self._former_themes(groups)):
             self._retire(path, subject)
@@ -122,12 +126,10 @@ class Sync:
             if not self._dry_run:
                 path.unlink()
         elif note.marked and "gone" not in (last := note.own_content(subject)).paragraphs:
-            if self._update([path], content.of_departed(last)):
-                self._warn(f"Its {subject.kind} is gone, and the note stays", self._vault.name(path))
+            self._update([path], content.of_departed(last))
+            self._warn(f"Its {subject.kind} is gone, and the note stays", self._vault.name(path))
 
-    def _update(self, paths: Iterable[Path], wanted: Content) -> bool:
-        """Merge the content into these notes, and tell whether any changed."""
-        before = len(self.changes)
+    def _update(self, paths: Iterable[Path], wanted: Content) -> None:
         for path in paths:
             name, old = self._vault.name(path), read(path)
             try:
@@ -147,7 +149,6 @@ class Sync:
                 if not old:
                     raise
                 self._warn("Not updated, since it is read-only", name)
-        return len(self.changes) > before
 
 
 def _owners(sql: sqlite3.Connection, keys: list[str]) -> dict[str, int | None]:

@@ -50,7 +50,9 @@ class Vault:
         themes = self._folder / _THEMES
         is_usable = not themes.is_symlink() and (themes.is_dir() or not themes.exists())
         folder = themes if subject.kind == "theme" and is_usable else self._folder
-        endings = itertools.chain(["", " (catalog)"], map(" (catalog {})".format, itertools.count(2)))
+        endings = itertools.chain(
+            ["", " (catalog)"], map(" (catalog {})".format, itertools.count(2))
+        )
         paths = (folder / f"{stem_for(subject)}{ending}.md" for ending in endings)
         return next(path for path in paths if self.reserve(path))
 
@@ -100,7 +102,9 @@ def stem_for(subject: Subject) -> str:
 
 def linked_stems(text: str) -> set[str]:
     """Return the names of the notes that a text links to, without case, folder or extension."""
-    targets = (wiki or unquote(markdown) or quoted for wiki, markdown, quoted in _LINK.findall(text))
+    targets = (
+        wiki or unquote(markdown) or quoted for wiki, markdown, quoted in _LINK.findall(text)
+    )
     return {_folded(each.strip(" \\").rpartition("/")[2].removesuffix(".md")) for each in targets}
 
 

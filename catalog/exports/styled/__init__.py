@@ -1,0 +1,1 @@
+"""References formatted in a CSL style, such as APA or IEEE, by pandoc."""

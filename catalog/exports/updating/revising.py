@@ -1,0 +1,156 @@
+"""Decides which fields of an entry change, given the paper that it describes. No I/O."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from catalog.exports.bib import biblatex, bibtex, dialects
+from catalog.exports.bib.own_entries import ENTRY_FIELDS, is_same_place, was_published_since
+from catalog.exports.bib.syntax import Entry, Fields
+from catalog.identity.people import author_overlap
+from catalog.identity.publication import (
+    PublicationLevel,
+    appearance_level,
+    publication_level,
+    publisher_doi,
+)
+from catalog.identity.words import PREPRINT_DOI
+from catalog.model import Appearance, Paper, Record
+from catalog.text.tokens import letters
+
+#: The fields of a paper that say where it appeared.
+_PLACE = ("container", "date", "volume", "issue", "pages", "series", "publisher", "doi")
+#: The fields that are filled in where an entry of the same publication lacks them.
+_FILLED = ("year", "volume", "issue", "pages", "doi")
+#: The other fields in which tools, such as Zotero and NASA ADS, say that a work is a preprint.
+_STATUS_FIELDS = ("note", "pubstate", "eid", "type", "institution", "school")
+#: A value that says no more than that. Any other is the person's own remark.
+_ONLY_A_PREPRINT = re.compile(
+    r"(?:[\s.,:;{}()]|arxiv|e-?prints?|pre-?print|prepublished|submitted|under review|in press"
+    r"|to appear|forthcoming|\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+/\d{7}|\[[\w., -]+\])++",
+    re.IGNORECASE,
+)
+
+
+class Revision(NamedTuple):
+    #: What changes, in words.
+    summary: str
+    type: str
+    #: The new values. None removes a field.
+    fields: Fields
+
+
+def is_upgrade(entry: Record, paper: Paper) -> bool:
+    """Tell whether an entry cites a preprint or a submission of a paper that is published now."""
+    return was_published_since(entry, paper) and level(paper) is PublicationLevel.PUBLISHED
+
+
+def level(paper: Paper) -> PublicationLevel:
+    return appearance_level(Appearance(paper.venue, paper.year, paper.decision))
+
+
+def place(paper: Paper) -> str:
+    return " ".join(str(part) for part in (paper.venue, paper.year) if part)
+
+
+def upgrade(entry: Record, paper: Paper) -> Revision:
+    """Cite the publication in place of the preprint, whose arXiv id goes to `eprint`."""
+    written, composed = _entries(entry, paper)
+    changed = [field for field in _PLACE if field != "doi" or not publisher_doi(entry)]
+    if paper.title and letters(_whole_title(entry)) != letters(_whole_title(paper)):
+        changed += ["title", "subtitle"]
+    if _has_other_authors(entry, paper):
+        changed.append("authors")
+    fields = _replacing(changed, written, composed)
+    if PREPRINT_DOI.match(fields.get("doi") or ""):
+        fields["doi"] = None
+    if not paper.year:  # The preprint's date is better than none.
+        fields = {name: tex for name, tex in fields.items() if name not in ENTRY_FIELDS["date"]}
+    for name in _STATUS_FIELDS:
+        if _ONLY_A_PREPRINT.fullmatch(written.fields.get(name) or ""):
+            fields.setdefault(name, None)
+    if "://" in (written.fields.get("howpublished") or ""):
+        fields.pop("howpublished", None)
+    if entry.arxiv and not written.fields.get("eprint"):
+        fields["eprint"] = entry.arxiv
+        if not written.fields.keys() & {"archiveprefix", "eprinttype"}:
+            is_biber = dialects.is_biblatex(written)
+            fields |= {"eprinttype": "arxiv"} if is_biber else {"archiveprefix": "arXiv"}
+    return Revision(f"published in {place(paper)}", composed.type, _new(fields, written))
+
+
+def complete(entry: Record, paper: Paper, *, is_ingested: bool) -> Revision:
+    """Fill an entry's gaps. If it is the paper's own record, also apply what was corrected."""
+    written, composed = _entries(entry, paper)
+    edited = [field for field in ENTRY_FIELDS if is_ingested and field in paper.edited]
+    corrected = [field for field in edited if field != "abstract" and _differs(field, entry, paper)]
+    fields = _replacing(corrected, written, composed, keeps_names=True)
+    filled = []
+    if _is_same_publication(entry, paper):
+        for field in _FILLED:
+            is_missing = not any((written.fields.get(n) or "").strip() for n in ENTRY_FIELDS[field])
+            if is_missing and getattr(paper, field) and field not in corrected:
+                filled.append(field)
+    if PREPRINT_DOI.match(paper.doi or "") and level(paper) is not PublicationLevel.PREPRINT:
+        filled = [field for field in filled if field != "doi"]
+    fields |= {name: tex for name, tex in _replacing(filled, written, composed).items() if tex}
+    done = {"corrected": corrected, "added": filled}
+    summary = "; ".join(f"{verb} {', '.join(names)}" for verb, names in done.items() if names)
+    return Revision(summary, written.type, _new(fields, written))
+
+
+def _entries(entry: Record, paper: Paper) -> tuple[Entry, Entry]:
+    """Return the entry as it is written, and as the catalog would compose it in that dialect."""
+    assert entry.written
+    written = Entry(entry.written.type, entry.id or "", dict(entry.written.fields))
+    dialect = biblatex if dialects.is_biblatex(written) else bibtex
+    return written, dialect.compose(paper, ())
+
+
+def _replacing(
+    changed: Iterable[str], written: Entry, composed: Entry, *, keeps_names: bool = False
+) -> Fields:
+    """Return the composed values of these fields of a paper, and None for any other spelling."""
+    fields: Fields = {}
+    for field in changed:
+        values = {name: composed.fields.get(name) or None for name in ENTRY_FIELDS[field]}
+        present = [name for name in values if name in written.fields]
+        if field == "year" and "year" in present:  # Its month stays.
+            values = {"year": values["year"]}
+        elif keeps_names and present and field in ("container", "publisher", "address", "issue"):
+            values = {present[0]: next(filter(None, values.values()), None)}
+        fields |= values
+    return fields
+
+
+def _new(fields: Fields, written: Entry) -> Fields:
+    return {name: tex for name, tex in fields.items() if tex != written.fields.get(name)}
+
+
+def _differs(field: str, entry: Record, paper: Paper) -> bool:
+    return bool(getattr(entry, field) != getattr(paper, "names" if field == "authors" else field))
+
+
+def _whole_title(work: Record | Paper) -> str:
+    return f"{work.title or ''} {work.subtitle or ''}"
+
+
+def _has_other_authors(entry: Record, paper: Paper) -> bool:
+    """Tell whether the people or their order differ, and not just the spelling or the cut."""
+    own, published = entry.authors, paper.names
+    if not published or (paper.more_authors and own):
+        return False
+    is_as_long = len(own) == len(published) or (entry.more_authors and len(own) < len(published))
+    pairs = zip(own, published, strict=False)
+    return not (is_as_long and all(author_overlap([one], [other]) for one, other in pairs))
+
+
+def _is_same_publication(entry: Record, paper: Paper) -> bool:
+    """Tell whether the paper's numbers are those of the appearance that the entry cites."""
+    if publisher_doi(entry) and entry.doi == paper.doi:
+        return True
+    pairs = ((entry.volume, paper.volume), (entry.pages, paper.pages))
+    if any(a and b and a.partition("-")[0] != b.partition("-")[0] for a, b in pairs):
+        return False
+    own, now = publication_level(entry), level(paper)
+    return (own is now or PublicationLevel.UNKNOWN in (own, now)) and is_same_place(entry, paper)
