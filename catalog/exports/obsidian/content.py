@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
-from catalog.display.links import link_name, web_links
+from catalog.display.links import host, link_name, web_links
 from catalog.display.markdown import link
 from catalog.display.naming import headline
 from catalog.exports import citation
@@ -12,7 +12,7 @@ from catalog.exports.obsidian.escaping import file_stem, tag, text, value
 from catalog.exports.obsidian.note import NAMING, Content, Subject
 from catalog.exports.obsidian.properties import Value
 from catalog.exports.overview import counted
-from catalog.model import UNPUBLISHED, Paper
+from catalog.model import UNPUBLISHED, Link, Paper
 from catalog.results import Related
 
 _TAG_LISTS = {"keyword": "keywords", "method": "methods", "dataset": "datasets", "model": "models"}
@@ -51,7 +51,7 @@ def of_paper(
     shown = {name: _inert(each) for name, each in values.items() if each}
     if theme:
         shown["theme"] = f"[[{theme[0]}|{file_stem(theme[1])}]]"
-    addresses = (link(link_name(each), quote(each.url, safe=":/?&=#%+,;@~")) for each in links)
+    addresses = (link(_link_text(each), quote(each.url, safe=":/?&=#%+,;@~")) for each in links)
     about = (text(citation.byline(paper)), text(_where(paper)))
     paragraphs = {
         "title": f"# {text(headline(paper))}",
@@ -80,6 +80,10 @@ def of_departed(last: Content) -> Content:
     """Return what a note last said, under a notice that its paper or theme is no more."""
     values = {name: each for name, each in last.properties.items() if name != "theme"}
     return Content(last.subject, values, {"gone": _GONE[last.subject.kind], **last.paragraphs})
+
+
+def _link_text(address: Link) -> str:
+    return text((address.kind == "page" and host(address.url)) or link_name(address))
 
 
 def _inert(plain: Value) -> Value:

@@ -182,6 +182,8 @@ class Note:
 
     def _is_own(self, name: str, current: list[str], wanted: list[str]) -> bool:
         """Tell whether the catalog may set a property, which is not so once a person has."""
+        if name in NAMING.values() and not current:  # Without it, a renamed note would be lost.
+            return True
         if name in self._digests:
             return self._digests[name] == [_digest(current)]
         return not current or (current == wanted and not self._end)

@@ -53,7 +53,7 @@ class Sync:
             papers = load_papers(self._sql, [owner or 0])
             if owner is None:
                 self._departed.append((path, subject))
-            elif not papers or _is_another_work(title, authors, papers[0]):
+            elif not papers or _is_another_work(subject.name, title, authors, papers[0]):
                 self._foreign |= linked_stems(f"[[{path.stem}]]")
             else:
                 self._papers[owner].append(self._following_key(path, subject, papers[0].key))
@@ -160,9 +160,11 @@ def _owners(sql: sqlite3.Connection, keys: list[str]) -> dict[str, int | None]:
     return {key.lower(): paper for key, paper in sql.execute(query, (id_list(keys),) * 2)}
 
 
-def _is_another_work(title: list[str], authors: list[str], paper: Paper) -> bool:
+def _is_another_work(key: str, title: list[str], authors: list[str], paper: Paper) -> bool:
     """Tell whether a note shares only its key with a paper, as one from another catalog may."""
     if not (title and paper.title) or title == [paper.title]:
+        return False
+    if key != paper.key or "title" in paper.edited:  # A merge or a correction explains it.
         return False
     names = parse_names("; ".join(authors))
     is_retitled = compare_titles(title[0], paper.title) is Similarity.DIFFERENT

@@ -16,7 +16,7 @@ from catalog.errors import CatalogError
 from catalog.exports import citation, csl
 from catalog.exports.options import ExportOptions
 from catalog.exports.styled import styles
-from catalog.model import Paper
+from catalog.model import UNPUBLISHED, Paper
 
 #: The options of pandoc for each format.
 _WRITERS = {
@@ -57,6 +57,8 @@ def _item(paper: Paper, options: ExportOptions) -> dict[str, Any]:
     if citation.is_only_on_arxiv(paper, cited):  # As Zotero describes a preprint to a style.
         item.pop("container-title", None)
         item |= {"publisher": "arXiv", "number": f"arXiv:{paper.arxiv}"}
+    if paper.decision in UNPUBLISHED:  # Few styles print a note.
+        item["genre"], cited = cited.note, cited._replace(note=None)
     if not is_web_address(item.get("URL")):
         item.pop("URL", None)
     if paper.title and paper.subtitle:

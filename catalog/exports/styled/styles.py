@@ -42,11 +42,23 @@ def load(name: str) -> Style:
         root = _parse(beside if beside.is_file() else _installed(parent, needed_by=path))
     if root.find("{*}bibliography") is None:
         raise UsageError(f"The style {name} has no list of references. Choose another.")
+    _add_default_names(root)
     # pandoc downloads the parent that a link names, and has no option against that.
     for element in list(root.iter()):
         for child in element.findall("{*}link"):
             element.remove(child)
     return Style(tostring(root, encoding="utf-8"), locale)
+
+
+def _add_default_names(root: Element) -> None:
+    """Spell out each `name` that a style leaves implicit.
+
+    Without one, pandoc 2 ignores the style's options for names, such as Vancouver's initials.
+    """
+    shorthands = set(root.iterfind(".//{*}substitute/{*}names"))
+    for names in root.findall(".//{*}names"):
+        if names.find("{*}name") is None and (len(names) or names not in shorthands):
+            names.insert(0, Element(names.tag.removesuffix("s")))
 
 
 def _installed(name: str, needed_by: Path | None = None) -> Path:

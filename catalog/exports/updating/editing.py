@@ -102,6 +102,8 @@ def _added(text: str, fields: list[_Field], name: str, tex: str) -> str:
     at = comma.end() if comma else last.end
     if not line_start:
         return f"{text[: last.end]}, {new}{text[last.end :]}"
+    if comma and "," in line_start[0]:
+        return text[: last.end] + line_start[0] + new + text[last.end :]
     # A comment stays on the line that it is about.
     end = line_end.end() if (line_end := _LINE_END.match(text, at)) else at
     joint = "" if comma or "," in line_start[0] else ","
@@ -112,6 +114,8 @@ def _removed(text: str, old: _Field) -> str:
     comma = _COMMA.match(text, old.end)
     before, after = text[: old.start], text[comma.end() if comma else old.end :]
     line_start, line_end = _LINE_START.search(before), _LINE_END.match(after)
+    if line_start and "," in line_start[0]:  # Each line starts with its comma.
+        return before[: line_start.start()] + text[old.end :]
     if line_start and line_end and "%" not in line_end[0]:
         before, after = before[: line_start.start()], after[line_end.end() :]
     elif comma:

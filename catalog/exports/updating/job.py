@@ -20,7 +20,6 @@ from catalog.exports.updating import editing, matching, revising
 from catalog.exports.updating.revising import Revision
 from catalog.identity.publication import PublicationLevel, publication_level
 from catalog.model import Problem, Record
-from catalog.papers.drafting import normalize
 from catalog.readers.bibtex import entries
 from catalog.readers.bibtex import syntax as reading
 from catalog.readers.decoding import wide_encoding
@@ -85,8 +84,9 @@ class _File:
             if paper:
                 self._apply(entry, revising.complete(entry, paper, is_ingested=is_ingested))
             if paper and was_published_since(entry, paper):
-                where = revising.place(paper)
-                self._warn(entry, f"stays a preprint, since {where} had it as a workshop paper.")
+                self._warn(
+                    entry, f"is not upgraded, since {revising.reason_to_stay(entry, paper)}."
+                )
             for other, reason in doubts[:_DOUBTS_NAMED]:
                 if not paper or revising.is_upgrade(entry, other):
                     named = ", ".join(filter(None, (f'"{other.label}"', revising.place(other))))
@@ -119,7 +119,7 @@ class _File:
         try:
             for item in entries.read(source, {}) if data.strip() else ():
                 if not isinstance(item, Problem):
-                    yield normalize(item)
+                    yield matching.normalized(item)
                 elif item.severity == "rejected":
                     self.warnings.append(f"{self._path}: {item}, so it is left as it is.")
         except InputError as error:

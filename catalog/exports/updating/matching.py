@@ -28,6 +28,11 @@ class Found(NamedTuple):
     doubts: list[tuple[Paper, str]]
 
 
+def normalized(record: Record) -> Record:
+    """Return a record as it is compared, but still with the entry that it was read from."""
+    return replace(normalize(record), place=record.place, written=record.written)
+
+
 def find_paper(sql: sqlite3.Connection, entry: Record) -> Found:
     """Match a normalized entry. An ingested one is where the catalog, or the person, put it."""
     own: set[int] = set()
@@ -81,7 +86,7 @@ def _candidates(sql: sqlite3.Connection, entry: Record) -> Iterator[tuple[int, R
 def _live(sql: sqlite3.Connection, rows: list[records.RecordRow]) -> Iterator[tuple[int, Record]]:
     papers = {row.id: row.paper_id for row in rows if row.paper_id and not row.retired}
     for number, record in records.load(sql, papers).items():
-        yield papers[number], normalize(record)
+        yield papers[number], normalized(record)
 
 
 def _is_contradicted(sql: sqlite3.Connection, entry: Record, paper_id: int, paper: Paper) -> bool:

@@ -26,7 +26,9 @@ _FILLED = ("year", "volume", "issue", "pages", "doi")
 _STATUS_FIELDS = ("note", "pubstate", "eid", "type", "institution", "school")
 #: A value that says no more than that. Any other is the person's own remark.
 _ONLY_A_PREPRINT = re.compile(
-    r"(?:[\s.,:;{}()]|arxiv|e-?prints?|pre-?print|prepublished|submitted|under review|in press"
+    r"(?:(?:submitted|under review|to appear|accepted) (?:to|at|in|for) [\w &'-]{1,60}"
+    r"(?:\([a-z ]{1,30}\))?|[\s.,:;{}()]|arxiv"
+    r"|e-?prints?|pre-?print|prepublished|submitted|under review|in press"
     r"|to appear|forthcoming|\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+/\d{7}|\[[\w., -]+\])++",
     re.IGNORECASE,
 )
@@ -42,7 +44,20 @@ class Revision(NamedTuple):
 
 def is_upgrade(entry: Record, paper: Paper) -> bool:
     """Tell whether an entry cites a preprint or a submission of a paper that is published now."""
-    return was_published_since(entry, paper) and level(paper) is PublicationLevel.PUBLISHED
+    return was_published_since(entry, paper) and not reason_to_stay(entry, paper)
+
+
+def reason_to_stay(entry: Record, paper: Paper) -> str | None:
+    """Say why an entry may be meant as it is, although its paper has appeared since."""
+    if level(paper) is PublicationLevel.WORKSHOP:
+        return f"{place(paper)} had it as a workshop paper"
+    if (
+        entry.links
+        and publication_level(entry) is PublicationLevel.UNKNOWN
+        and not entry.openreview
+    ):
+        return f"it may cite a web page, and not the paper in {place(paper)}"
+    return None
 
 
 def level(paper: Paper) -> PublicationLevel:
