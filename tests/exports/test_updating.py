@@ -218,3 +218,9 @@ def test_a_submission_loses_its_outdated_note_and_a_web_page_stays_one(update):
     assert text.startswith("@inproceedings") and "Submitted" not in text
     text, result = update(page := f"@misc{start}url={{https://blog.example/tides}}}}")
     assert text == page and "web page" in result.warnings[0]
+
+
+def test_an_entry_without_a_venue_keeps_numbers_that_the_catalog_lacks(update):
+    entry = f"@inproceedings{{a, title={{{TITLE}}}, author={{Loon, Ada}}, year=2021, volume=139}}"
+    text, _ = update(entry)
+    assert "volume=139" in text and ICML in text

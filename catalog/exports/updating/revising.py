@@ -22,6 +22,8 @@ from catalog.text.tokens import letters
 _PLACE = ("container", "date", "volume", "issue", "pages", "series", "publisher", "doi")
 #: The fields that are filled in where an entry of the same publication lacks them.
 _FILLED = ("year", "volume", "issue", "pages", "doi")
+#: The fields that stand in for pages.
+_ARTICLE_NUMBERS = ("eid", "articleno")
 #: The other fields in which tools, such as Zotero and NASA ADS, say that a work is a preprint.
 _STATUS_FIELDS = ("note", "pubstate", "eid", "type", "institution", "school")
 #: A value that says no more than that. Any other is the person's own remark.
@@ -79,6 +81,8 @@ def upgrade(entry: Record, paper: Paper) -> Revision:
     fields = _replacing(changed, written, composed)
     if PREPRINT_DOI.match(fields.get("doi") or ""):
         fields["doi"] = None
+    if publication_level(entry) is PublicationLevel.UNKNOWN:  # Its numbers may be the right ones.
+        fields = {name: tex for name, tex in fields.items() if tex or name in ENTRY_FIELDS["date"]}
     if not paper.year:  # The preprint's date is better than none.
         fields = {name: tex for name, tex in fields.items() if name not in ENTRY_FIELDS["date"]}
     for name in _STATUS_FIELDS:
@@ -103,7 +107,8 @@ def complete(entry: Record, paper: Paper, *, is_ingested: bool) -> Revision:
     filled = []
     if _is_same_publication(entry, paper):
         for field in _FILLED:
-            is_missing = not any((written.fields.get(n) or "").strip() for n in ENTRY_FIELDS[field])
+            names = (*ENTRY_FIELDS[field], *_ARTICLE_NUMBERS * (field == "pages"))
+            is_missing = not any((written.fields.get(name) or "").strip() for name in names)
             if is_missing and getattr(paper, field) and field not in corrected:
                 filled.append(field)
     if PREPRINT_DOI.match(paper.doi or "") and level(paper) is not PublicationLevel.PREPRINT:
