@@ -137,7 +137,7 @@ def main() -> None:
     share = counts["Published"]["right"] / _PUBLISHED
     wrong = sum(each["wrong"] for each in counts.values())
     rows = [
-        ["Share of the published upgraded", share, _TARGET],
+        ["Share of the published upgraded", f"{share:.2%}", f"{_TARGET:.0%}"],
         ["Wrongly upgraded", wrong, 0],
         ["Changed by a second run", len(again), 0],
         ["CPU ms an entry", f"{1000 * seconds / len(chosen):.1f}", ""],

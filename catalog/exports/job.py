@@ -58,7 +58,7 @@ def export(
     db: Database, request: ExportRequest, output: Path | BinaryIO, progress: Progress = no_progress
 ) -> Exported:
     path = output if isinstance(output, Path) else None
-    name = registry.choose(request, path)
+    name = registry.choose(request.format, path, is_styled=request.style is not None)
     with replacing.write_errors(path):
         _check(request, name, path)
         if path:

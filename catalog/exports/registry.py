@@ -90,10 +90,10 @@ _ALIASES = {
 }
 
 
-def choose(request: ExportRequest, path: PurePath | None) -> str:
+def choose(name: str | None, path: PurePath | None, *, is_styled: bool = False) -> str:
     """Return the format that was named, else the one that the file's extension stands for."""
-    name, known = request.format, [*FORMATS, VAULT]
-    if request.style is not None:
+    known = [*FORMATS, VAULT]
+    if is_styled:
         found = _find(name or (path and path.suffix[1:]) or "text", STYLED)
         if not found:
             raise UsageError(f"--style is for --format {', '.join(STYLED)}.")

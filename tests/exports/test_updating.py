@@ -224,3 +224,8 @@ def test_an_entry_without_a_venue_keeps_numbers_that_the_catalog_lacks(update):
     entry = f"@inproceedings{{a, title={{{TITLE}}}, author={{Loon, Ada}}, year=2021, volume=139}}"
     text, _ = update(entry)
     assert "volume=139" in text and ICML in text
+
+
+def test_proceedings_get_a_volume_but_no_number_beside_it(update):
+    text, _ = update(PREPRINT, PUBLISHED | {"volume": "32", "issue": "1"})
+    assert "volume={32}" in text and "number" not in text

@@ -109,7 +109,8 @@ def complete(entry: Record, paper: Paper, *, is_ingested: bool) -> Revision:
         for field in _FILLED:
             names = (*ENTRY_FIELDS[field], *_ARTICLE_NUMBERS * (field == "pages"))
             is_missing = not any((written.fields.get(name) or "").strip() for name in names)
-            if is_missing and getattr(paper, field) and field not in corrected:
+            is_known = any(composed.fields.get(name) for name in ENTRY_FIELDS[field])
+            if is_missing and is_known and field not in corrected:
                 filled.append(field)
     if PREPRINT_DOI.match(paper.doi or "") and level(paper) is not PublicationLevel.PREPRINT:
         filled = [field for field in filled if field != "doi"]
@@ -124,7 +125,10 @@ def _entries(entry: Record, paper: Paper) -> tuple[Entry, Entry]:
     assert entry.written
     written = Entry(entry.written.type, entry.id or "", dict(entry.written.fields))
     dialect = biblatex if dialects.is_biblatex(written) else bibtex
-    return written, dialect.compose(paper, ())
+    composed = dialect.compose(paper, ())
+    if composed.type == "inproceedings" and paper.volume:  # BibTeX's styles warn if it has both.
+        composed.fields["number"] = None
+    return written, composed
 
 
 def _replacing(
