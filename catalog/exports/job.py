@@ -13,10 +13,10 @@ from typing import BinaryIO
 
 from catalog.db.database import Database
 from catalog.errors import InputError, UsageError
-from catalog.exports import checking, own_tags, registry, stored
+from catalog.exports import own_tags, registry, stored
 from catalog.exports.bib import carrying, cited, entry_keys, syntax
 from catalog.exports.bib_blocks import Block
-from catalog.exports.files import destination, entries, replacing, streams
+from catalog.exports.files import checking, destination, entries, replacing, streams
 from catalog.exports.layout import Layout
 from catalog.exports.options import ExportOptions, ExportRequest, PaperLink
 from catalog.exports.originals import Original
