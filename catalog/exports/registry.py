@@ -103,7 +103,9 @@ def choose(name: str | None, path: PurePath | None, *, is_styled: bool = False) 
         if found := _find(name, known):
             return found
         if _find(name, STYLED):
-            raise UsageError(f"--format {name} is for references. Add a style, as in --style apa.")
+            raise UsageError(
+                f"There is no export format {name!r} without a style. Add --style apa."
+            )
         close = difflib.get_close_matches(name.lower(), known, n=1)
         hint = f"Did you mean {close[0]}?" if close else f"The formats are {choices}."
         raise UsageError(f"There is no export format {name!r}. {hint}")

@@ -98,6 +98,7 @@ def test_a_second_run_rewrites_nothing(sync, folder):
 def test_an_update_keeps_a_persons_text_properties_and_tags(sync, folder, catalog, newline):
     path = folder / f"{TIDAL}.md"
     own = "rating:   5  # of five\nseen: {at: [a, b]}\n"
+    change(path, "title:", "mood: déjà vu 🌊\ntitle:")
     change(path, "year: 2021\n", f"year: 2021 # check\n{own}")
     change(path, "  - my-thesis\n", "  - my-thesis\n  - mine\n")
     change(path, "%% catalog: start", "Above.\n\n%% catalog: start")
