@@ -96,6 +96,12 @@ def test_the_catalogs_own_bibliography_of_such_entries_adds_nothing(catalog, wri
     assert (catalog.get(KEY).notes, own_tags(catalog.get(KEY))) == (before.notes, own_tags(before))
 
 
+def test_a_tag_that_was_removed_leaves_the_entrys_keywords(catalog, write):
+    catalog.ingest(write("a.bib", BIB))
+    catalog.tag_remove("thesis", KEY)
+    assert "keywords = {Computer Science - Machine Learning, must read}," in catalog.bibtex(KEY)
+
+
 def test_another_bibliographys_keywords_stay_the_authors_but_its_pdf_is_attached(catalog, write):
     file = write("pdfs/tides.pdf", pdf("The marram holds."))
     entry = "@article{q21, title={Tides}, keywords={sand}, file={:pdfs/tides.pdf:PDF}}"

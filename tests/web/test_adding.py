@@ -64,6 +64,12 @@ def test_an_upload_never_chooses_its_place(own_site, catalog, tmp_path, name):
     assert catalog.sources()[-1].location == str(kept)
 
 
+def test_an_uploaded_bibliography_cannot_name_a_pdf_on_the_server(own_site, catalog, write):
+    entry = f"@book{{jam, title = {{Jam}}, file = {{{write('private.pdf', b'%PDF-1.4')}}}}}"
+    keep(own_site, upload(own_site, ("a.bib", entry)))
+    assert catalog.get("jam").files == []
+
+
 def test_another_file_of_the_same_name_is_no_edit_and_the_same_file_no_copy(own_site, catalog):
     for paper in (MOSS, KITES, MOSS):
         keep(own_site, upload(own_site, ("a.jsonl", lines(paper)), tag="mine"))

@@ -6,7 +6,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from catalog.exports import citation
+from catalog.exports import citation, own_tags
 from catalog.exports.bib import dialects, own_tex
 from catalog.exports.bib.capitals import protect
 from catalog.exports.bib.latex import to_latex
@@ -68,6 +68,7 @@ def entry_of(paper: Paper, compose: Compose, options: ExportOptions, *, biber: b
         return _without_blanks(compose(paper, originals))
     own.sort(key=lambda record: (record.citation_key or "").lower() != key.lower())
     record = own[0]
+    own_tags.strip_lost(record, paper.tags)
     if record.written:
         entry = _printable(_as_written(key, record.written, own), options, biber)
         entry = dialects.for_biblatex(entry) if biber else dialects.for_bibtex(entry)

@@ -4,6 +4,7 @@ import hashlib
 import re
 import shutil
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -50,7 +51,7 @@ class Upload:
     def preview(self) -> None:
         """Read the files into a catalog of their own."""
         with Catalog(Path(self._folder.name, "preview.db")) as alone:
-            receipt = alone.ingest(self._files, quick=True, progress=self._advance, **self.options)
+            receipt = self._ingest(alone, self._files, quick=True)
             if receipt.papers:
                 skipped = max(receipt.papers - _SHOWN, 0)
                 self.first_papers = alone.search(sort="added", offset=skipped)[::-1]
@@ -67,7 +68,13 @@ class Upload:
                     Path(shutil.copy(held, place.with_name(".part"))).replace(place)
         except OSError as error:
             raise InputError(f"{folder.name} cannot be written: {error.strerror}.") from None
-        self.receipt = catalog.ingest(places.values(), progress=self._advance, **self.options)
+        self.receipt = self._ingest(catalog, places.values())
+
+    def _ingest(self, catalog: Catalog, paths: Iterable[Path], *, quick: bool = False) -> Receipt:
+        # The paths in an uploaded file would be paths on the server.
+        return catalog.ingest(
+            paths, quick=quick, attachments=False, progress=self._advance, **self.options
+        )
 
     def drop(self) -> None:
         self.is_dropped = True
