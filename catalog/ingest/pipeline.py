@@ -73,13 +73,13 @@ def ingest(
     vocabularies = _vocabulary_texts(db)
     with open_pool(request.cluster) as pool:
         select = partial(_selection, vocabularies=vocabularies, pool=pool)
+        pending = partial(
+            PendingInput, db=db, requested=options, select=select, force=request.force
+        )
         for group in groups:
             tally.add_unreadable(item for item in group if isinstance(item, Problem))
-            found = (item for item in group if isinstance(item, Input))
-            inputs = [
-                PendingInput(each, options, select, request.force) for each in found
-            ]  # 1. read
-            prepared = PreparedInputs(db, inputs, pool, vocabularies, progress)  # 2. clean and tag
+            inputs = [pending(item) for item in group if isinstance(item, Input)]  # 1. read
+            prepared = PreparedInputs(inputs, pool, vocabularies, progress)  # 2. clean and tag
             committer.store(prepared)  # 3. store records, match them, and make papers
         if tally.loaded and not (request.quick or request.dry_run):
             tally.add_unreadable(finish_pending(db, pool, progress))  # 4. attached PDFs, and links

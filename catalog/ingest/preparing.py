@@ -6,7 +6,6 @@ from dataclasses import astuple
 from functools import partial
 from itertools import islice
 
-from catalog.db.database import Database
 from catalog.ingest.reading import Incoming, PendingInput
 from catalog.model import Progress
 from catalog.papers.drafting import BATCH, Answer, Prepare
@@ -26,13 +25,12 @@ class PreparedInputs:
 
     def __init__(
         self,
-        db: Database,
         inputs: list[PendingInput],
         pool: Pool,
         vocabularies: list[str],
         progress: Progress,
     ) -> None:
-        self._db, self._inputs, self._pool = db, inputs, pool
+        self._inputs, self._pool = inputs, pool
         self._vocabularies, self._progress = vocabularies, progress
         self._stream = self._read()
         #: Each input's batches are followed by None.
@@ -84,7 +82,7 @@ class PreparedInputs:
             while opened and (len(opened) > self._pool.width or not pending.is_named_pdf):
                 yield opened.popleft()
             self._progress(f"Checking {pending.input.name}", number, self._total)
-            pending.open(self._db, self._pool, among_many=among_many)
+            pending.open(self._pool, among_many=among_many)
             opened.append(pending)
             if not pending.is_named_pdf:
                 yield opened.popleft()

@@ -43,6 +43,8 @@ class Incoming(NamedTuple):
     exported_key: str | None
     #: Whether it brings marks along.
     has_marks: bool
+    #: Whether its source says that it belongs to another record's paper.
+    is_part: bool
     full_text: list[str]
     attachments: list[str]
 
@@ -60,6 +62,7 @@ class Incoming(NamedTuple):
             record.citation_key,
             exported_key(record),
             record.carried is not None,
+            bool(record.carried and record.carried.origin == "part"),
             record.full_text,
             [each.path for each in record.attachments],
         )
@@ -90,6 +93,7 @@ class PendingInput:
     """An input that is being ingested, with what is known of it so far."""
 
     input: Input
+    db: Database
     #: The options that were given, and those that it is read with, which its source may add to.
     requested: Options
     #: Makes the selection for some queries.
@@ -144,8 +148,9 @@ class PendingInput:
                 kept = f"what was read from it before is kept; 'catalog forget {self.stored.id}'"
                 self.problems.append(Problem("warning", "", f"{kept} drops that"))
 
-    def open(self, db: Database, pool: Pool, *, among_many: bool) -> None:
+    def open(self, pool: Pool, *, among_many: bool) -> None:
         """Find its source. If it is a PDF that has to be read, have the pool start on that."""
+        db = self.db
         try:
             if self.input.path and db.path.exists() and self.input.path.samefile(db.path):
                 raise NotPaperDataError("the catalog that is being added to")
@@ -249,7 +254,7 @@ class PendingInput:
         if self.format == "catalog" and source.database:
             from catalog.ingest import other_catalog
 
-            return other_catalog.read(source.database)
+            return other_catalog.read(source.database.path, self.db)
         return dispatch.read(source, self.format, self.options.columns or {})
 
     @property

@@ -2,6 +2,8 @@
 
 import sqlite3
 
+import msgspec
+
 from catalog.results import Evidence, Related, Source
 
 
@@ -35,4 +37,4 @@ def sources(sql: sqlite3.Connection) -> list[Source]:
         " LEFT JOIN records r ON r.source_id = s.id AND NOT r.retired"
         " GROUP BY s.id"
     )
-    return [Source(*(*row[:-1], bool(row[-1]))) for row in rows]
+    return [msgspec.structs.replace(Source(*row), is_partial=bool(row[-1])) for row in rows]

@@ -64,6 +64,12 @@ def test_an_upload_never_chooses_its_place(own_site, catalog, tmp_path, name):
     assert catalog.sources()[-1].location == str(kept)
 
 
+def test_an_uploaded_bibliography_cannot_name_a_pdf_on_the_server(own_site, catalog, write):
+    entry = f"@book{{jam, title = {{Jam}}, file = {{{write('private.pdf', b'%PDF-1.4')}}}}}"
+    keep(own_site, upload(own_site, ("a.bib", entry)))
+    assert catalog.get("jam").files == []
+
+
 def test_another_file_of_the_same_name_is_no_edit_and_the_same_file_no_copy(own_site, catalog):
     for paper in (MOSS, KITES, MOSS):
         keep(own_site, upload(own_site, ("a.jsonl", lines(paper)), tag="mine"))
@@ -74,8 +80,24 @@ def test_what_is_not_understood_cannot_be_kept_and_says_why(own_site, tmp_path):
     preview = upload(own_site, ("<b>photo.png", b"\x89PNG\r\n\x1a\n" + bytes(64)))
     assert "an image" in preview.text and 'value="keep"' not in preview.text
     assert own_site.submit(preview.url, action="discard").status_code == 200
-    assert own_site.get(preview.url).status_code == 404
+    assert "<h1>Add papers" in own_site.submit(preview.url, action="keep").text
     assert not (tmp_path / "catalog-files").exists()
+
+
+def test_discarding_gives_back_the_form_as_it_was_typed(own_site):
+    preview = upload(own_site, text=PASTED, venue="CoRL", year="2019", tag="mine")
+    form = own_site.submit(preview.url, action="discard").text
+    assert re.findall(r'name="(?:venue|year|tag)" value="(\w*)"', form) == ["CoRL", "2019", "mine"]
+    assert ">ICML 2021\n" in form
+
+
+def test_undoing_an_upload_lists_the_papers_that_stayed(own_site, catalog):
+    keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS, KITES))))
+    step = catalog.history()[0].id
+    catalog.note("rottgar2020moss", "Mine")
+    page = own_site.submit("/-/history", undo=step, back="/").text
+    listed = re.search(r'(?s)notice stayed">(.*?)</div>', page)[1]
+    assert re.findall(r'/paper/(\w+)"', listed) == ["rottgar2020moss"]
 
 
 def test_a_bad_form_comes_back_with_its_text(own_site):
@@ -91,6 +113,8 @@ def test_an_upload_has_a_limit_and_needs_the_right_to_write(own_site, start, pat
     assert own_site.post("/-/add", data={"text": PASTED}).status_code == 403
     monkeypatch.setattr(forms, "MAX_UPLOAD_BYTES", 2_000_000)
     assert "at most 2 MB" in upload(own_site, ("a.txt", bytes(2_000_001))).text
+    assert ">An upload can have at most 2 MB" in upload(own_site, ("a.txt", bytes(3_000_001))).text
+    assert "0 papers understood" in upload(own_site, ("a.txt", bytes(2_000_000))).text
 
 
 def test_a_pdf_is_kept_beside_the_catalog_and_opens_at_the_page_of_a_hit(own_site, catalog, shared):

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from catalog.model import Appearance, Carried, Paper, Problem, Record, Work
-from catalog.readers.values import without
+from catalog.readers.values import as_list, without
 from catalog.text.names.parsing import parse_name
 
 _PAPER_KEYS = frozenset(Paper.__struct_fields__)
@@ -17,13 +17,20 @@ def matches(obj: dict[str, Any]) -> bool:
 
 def to_record(obj: dict[str, Any], input_name: str) -> Record | Problem:
     try:
-        known = {key: value for key, value in obj.items() if value is not None}
+        known = _without_nulls(obj)
+        # In Parquet, a name has all its parts, with null for those that JSON leaves out.
+        for people in known.keys() & {"names", "editors"}:
+            known[people] = [_without_nulls(name) for name in as_list(known[people])]
         paper = msgspec.convert(known, Paper, strict=False)
     except msgspec.ValidationError as error:
         return Problem("rejected", "", f"not as a catalog exports it: {error}")
     record = record_of(paper)
     record.extra = without(obj, _PAPER_KEYS)
     return record
+
+
+def _without_nulls(value: Any) -> Any:
+    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
 
 
 def record_of(paper: Paper) -> Record:

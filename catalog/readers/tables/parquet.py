@@ -41,7 +41,7 @@ def _rows(input: Input) -> Iterator[Item]:
                     number += 1
                     yield (
                         f"row {number}",
-                        {name: _as_json(cell) for name, cell in row.items()} | partition,
+                        _as_json(row) | partition,
                     )
                 input.position.report(number, file.metadata.num_rows)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
@@ -73,8 +73,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_as_json, value))
     if isinstance(value, dict):
-        # A struct has all its fields in every row, where an object leaves some out.
-        return {str(name): _as_json(item) for name, item in value.items() if item is not None}
+        return {str(name): _as_json(item) for name, item in value.items()}
     if isinstance(value, float):
         return value if abs(value) < float("inf") else None
     if isinstance(value, bytes):  # Older writers do not mark their text as such.
