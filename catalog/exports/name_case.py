@@ -12,6 +12,8 @@ _SYLLABLE = re.compile(
     r"[B-DF-HJ-NP-TW-Z](?:A[INO]|E[IN]|I[AENU]|OU|U[AEINO])|[CSZ]H[AEIU]|[LQXYZ][IU]|BO|[HKY]E"
 )
 _WORD = re.compile(r"[^\W\d_]+")
+#: What keeps its small letters before a name in capitals: "McDONALD", "van der BERG", "d'ARC".
+_PREFIX = re.compile(r"(?:[A-Z]?[a-z]{1,3}[ '’-]?){1,3}(?=[^\Wa-z\d]{3})")
 _MC = re.compile(r"\bMc([a-z])")
 
 
@@ -22,11 +24,14 @@ def ordinary_case(name: Name) -> Name:
     if name.given.islower() and name.family.islower():
         *particles, last = name.family.split(" ")
         return replace(name, given=name.given.title(), family=" ".join([*particles, last.title()]))
-    if not (name.given.isupper() or name.family.isupper()):
+    prefix = found[0] if (found := _PREFIX.match(name.family)) else ""
+    family = name.family.removeprefix(prefix)
+    is_upper = family.isupper()
+    if not (name.given.isupper() or is_upper):
         return name
-    is_upper = name.family.isupper()
-    family = name.family.title() if is_upper else name.family
-    family = _MC.sub(lambda found: f"Mc{found[1].upper()}", family) if is_upper else family
+    if is_upper:
+        family = _MC.sub(lambda found: f"Mc{found[1].upper()}", family.title())
+    family = prefix + family
     return replace(name, given=_given(name.given, is_upper), family=family)
 
 

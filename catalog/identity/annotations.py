@@ -6,7 +6,7 @@ No list of the words that matter could be complete, so any word matters unless i
 import re
 from enum import Enum
 
-from catalog.identity.similarity import MAX_TITLE, differ_only_in_filler, subject_words
+from catalog.identity.similarity import MAX_TITLE, differ_only_in_slips, subject_words
 from catalog.identity.words import (
     ITEM_LABELS,
     LEAD_INS,
@@ -19,6 +19,8 @@ from catalog.text.tokens import letters, words
 
 #: The fewest words that name a reviewed book. Fewer begin the titles of many books.
 _BOOK_WORDS = 3
+#: The letters that "PebNet" takes from "pebbles". Fewer are shared by chance.
+_SYLLABLE = 3
 
 _YEAR = r"(?:[ -]?(?:['’]\d\d|(?:19|20)\d\d))?"
 _NAME = r"([^\W\d_]+[A-Z][^\W\d_]*)"
@@ -37,9 +39,9 @@ _REVIEW_OF = re.compile(r"^review of ", re.IGNORECASE)
 class Annotation(Enum):
     """What alone sets two titles apart."""
 
-    #: A coined name, an acronym or a word that says nothing, which any source may drop.
+    #: A coined name or an acronym that the title explains, which any source may drop.
     ASIDE = "aside"
-    #: The kind of item or its occasion. Within one database it may tell two items apart.
+    #: The kind of item, its occasion or any other name. It may tell two items apart.
     LABEL = "label"
 
 
@@ -48,12 +50,14 @@ def annotation_between(a: str, b: str) -> Annotation | None:
     (a, names), (b, other_names) = _without_names(a[:MAX_TITLE]), _without_names(b[:MAX_TITLE])
     if names - other_names and other_names - names:
         return None
-    if differ_only_in_filler(a, b):
-        return Annotation.ASIDE
+    if differ_only_in_slips(a, b):
+        # "COVID: ..." may as well name the subject as the work.
+        is_explained = all(_is_coined_from(name, a) for name in names ^ other_names)
+        return Annotation.ASIDE if is_explained else Annotation.LABEL
     (bare, labels), (other_bare, other_labels) = _without_labels(a), _without_labels(b)
     # A tutorial and a panel on one subject are two items.
     is_labelled = labels <= other_labels or other_labels <= labels
-    if is_labelled and differ_only_in_filler(bare, other_bare):
+    if is_labelled and differ_only_in_slips(bare, other_bare):
         return Annotation.LABEL
     return Annotation.LABEL if _reviews(a, b) or _reviews(b, a) else None
 
@@ -80,6 +84,15 @@ def _abbreviates(acronym: str, text: str) -> bool:
     start = next((at for at, word in enumerate(parts) if word[0] == acronym[:1]), len(parts))
     remaining = iter("".join(parts[start:]))
     return all(letter in remaining for letter in acronym)
+
+
+def _is_coined_from(name: str, title: str) -> bool:
+    """Tell whether a name has a title's initials, or begins as one of its words does."""
+    parts = words(title)
+    initials = iter(word[0] for word in parts)
+    if all(letter in initials for letter in name):
+        return True
+    return any(word[:_SYLLABLE] == name[:_SYLLABLE] for word in parts)
 
 
 def _marks_another_work(text: str) -> bool:

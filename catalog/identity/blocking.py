@@ -6,7 +6,7 @@ from hashlib import blake2b
 from catalog.identity.identifiers import identify, own_identifiers
 from catalog.identity.people import surname
 from catalog.identity.publication import first_number
-from catalog.identity.similarity import is_recurring, title_words
+from catalog.identity.similarity import DISTINCTIVE_WORDS, is_recurring, title_words
 from catalog.identity.words import SMALL
 from catalog.model import UNPUBLISHED, Record, Reference
 from catalog.text.tokens import letters
@@ -68,7 +68,8 @@ def _joined(title: list[str]) -> str:
 def _title_keys(record: Record, title: list[str]) -> Iterator[str]:
     """Yield keys for the whole title and for each end of it, so that one survives a change.
 
-    A record with neither abstract nor pages to be found by also offers its authors and venue.
+    A record with neither abstract nor pages to be found by also offers its authors and venue,
+    and its last words without a name, which may be garbled too.
     """
     text = _joined(title)
     if is_recurring(title):
@@ -83,6 +84,8 @@ def _title_keys(record: Record, title: list[str]) -> Iterator[str]:
         yield f"end {names[0]} {text[-_TITLE_END:]}"
         if not record.abstract and not record.pages:
             yield f"team {' '.join(sorted(names))} {record.year} {record.venue}"
+            if len(telling := [word for word in title if word not in SMALL]) > DISTINCTIVE_WORDS:
+                yield f"last {record.year} {' '.join(telling[-DISTINCTIVE_WORDS:])}"
 
 
 def _abstract_keys(abstract: str, *, every: bool) -> list[str]:

@@ -8,11 +8,16 @@ from msgspec import Struct
 from catalog.identity.annotations import Annotation, annotation_between
 from catalog.identity.contrasts import may_differ_in_subject
 from catalog.identity.evidence import OTHER_PAGES, Pair
+from catalog.identity.people import rests_on_an_initial
 from catalog.identity.publication import (
     FRONT_PAGES,
     Place,
     PublicationLevel,
     is_collection,
+    is_issued_alone,
+    is_online_first,
+    may_be_another_kind_of_work,
+    may_be_two_releases,
     numbers,
     page_range,
     page_span,
@@ -43,6 +48,9 @@ from catalog.text.venues import is_known_conference
 
 #: The fewest pages that belong to one article alone. One page may hold several abstracts.
 _OWN_PAGES = 3
+#: A title with this many telling words is no two teams' choice, as "Graph neural networks: a
+#: review of methods" may be. With more, a preprint whose authors changed would wait for review.
+_UNIQUE_WORDS = 6
 #: Ids that begin alike for this long, such as "journals/sigmod/", come from one database.
 _ID_PREFIX = 8
 #: An id such as "id_0000094" counts the rows of a file, which may list one article many times.
@@ -293,11 +301,11 @@ def _have_two_dates(a: Record, b: Record) -> bool:
 def _may_be_a_column(pair: Pair) -> bool:
     """Tell whether a journal's records may be two issues of a column with a name of its own."""
     a, b = pair.a, pair.b
-    if pair.same_abstract or (a.issue and b.issue) or is_collection(a) or is_collection(b):
+    if _is_one_edition(pair) or (a.issue and b.issue) or is_collection(a) or is_collection(b):
         return False
     if pair.place is not Place.SAME_PAGES:
         if _are_dated_apart(pair):
-            return pair.has_one_author or not is_distinctive(a.title or "")
+            return not (is_online_first(a) or is_online_first(b))
         # One database names only the column's editor, and another each issue's guests too.
         fewer, more = sorted((a, b), key=lambda record: len(record.authors))
         is_editor = len(fewer.authors) == 1 < len(more.authors) and not fewer.more_authors
@@ -307,7 +315,13 @@ def _may_be_a_column(pair: Pair) -> bool:
     # Further into a volume, two dates are rather those of an article online and in print.
     keeps_its_page = (page_range(a.pages)[0] or 0) <= FRONT_PAGES or not (a.volume or b.volume)
     has_two_years = bool(a.year and b.year and a.year != b.year) and not (a.volume and b.volume)
-    return pair.has_one_author and keeps_its_page and (has_two_years or _have_two_months(a, b))
+    return keeps_its_page and (has_two_years or _have_two_months(a, b))
+
+
+def _is_one_edition(pair: Pair) -> bool:
+    """Tell whether the abstracts are one text with the same figures, unlike two yearly reports'."""
+    a, b = pair.a.abstract or "", pair.b.abstract or ""
+    return pair.same_abstract and not differ_in_figures(a, b)
 
 
 def _are_dated_apart(pair: Pair) -> bool:
@@ -338,6 +352,8 @@ def _by_title(pair: Pair) -> Verdict | None:
         return _verdict(pair, "doubtful", "a small difference that may matter")
     if _may_be_a_yearly_report(pair):
         return _verdict(pair, "doubtful", "perhaps a title that recurs each year")
+    if doubt := _doubt_about_title(pair):
+        return _verdict(pair, "doubtful", doubt)
     if pair.early:
         return _verdict(pair, "same", _stages(pair))
     if pair.place is Place.UNCLEAR and not pair.same_abstract:
@@ -347,6 +363,34 @@ def _by_title(pair: Pair) -> Verdict | None:
     if _may_be_a_column(pair):
         return _verdict(pair, "doubtful", "perhaps two issues of a column")
     return _verdict(pair, "same")
+
+
+def _doubt_about_title(pair: Pair) -> str | None:
+    """Say why one title may be two works', if no pages, issue or abstract show it to be one's."""
+    a, b = pair.a, pair.b
+    if pair.from_pdf or pair.place is Place.SAME_PAGES or _name_one_issue(a, b):
+        return None
+    if may_be_another_kind_of_work(a, b):
+        return "perhaps another kind of work"
+    is_dated_apart = _have_two_dates(a, b) and not _is_one_edition(pair)
+    if is_issued_alone(a) and a.type == b.type and (is_dated_apart or may_be_two_releases(a, b)):
+        return "perhaps another edition"
+    if pair.unrelated_abstracts:
+        return "unrelated abstracts"
+    if not (pair.related_abstracts or pair.one_volume) and _may_be_namesakes(pair):
+        return "only a name with an initial in common"
+    return None
+
+
+def _may_be_namesakes(pair: Pair) -> bool:
+    """Tell whether a name such as "Wang, Y." and a title that others may choose are all."""
+    a, b = pair.a, pair.b
+    if not rests_on_an_initial(a.authors, b.authors):
+        return False
+    is_one_list = pair.authors == 1 and (pair.has_one_author or a.more_authors or b.more_authors)
+    if is_one_list and a.year == b.year and not pair.early:
+        return False
+    return not is_distinctive(a.title or "", DISTINCTIVE_WORDS if is_one_list else _UNIQUE_WORDS)
 
 
 def _may_be_a_counterpart(pair: Pair) -> bool:
@@ -364,15 +408,11 @@ def _may_be_a_yearly_report(pair: Pair) -> bool:
     a, b = pair.a, pair.b
     if not (a.year and b.year) or a.year == b.year or pair.from_pdf:
         return False
-    if pair.same_abstract and not differ_in_figures(a.abstract or "", b.abstract or ""):
+    if _is_one_edition(pair):
         return False
     if set(pair.levels) == {PublicationLevel.WORKSHOP}:
         return bool(same_venue(a, b))
-    if venue_of(a) or venue_of(b) or a.arxiv or b.arxiv:
-        return False
-    is_by_a_body = any(name.literal for name in (*a.authors, *b.authors))
-    is_column = pair.has_one_author and not is_distinctive(a.title or "")
-    return a.type == b.type == "report" or is_by_a_body or is_column
+    return not (venue_of(a) or venue_of(b) or a.arxiv or b.arxiv or a.doi or b.doi)
 
 
 def _matches_without_authors(pair: Pair) -> bool:
@@ -422,7 +462,8 @@ def _despite_title(pair: Pair) -> Verdict | None:
         return _verdict(pair, "same" if is_sure else "doubtful")
     is_unopposed = pair.authors == 1 and (pair.abstracts is None or pair.same_abstract)
     is_annotated = is_unopposed and _is_annotated(pair)
-    if is_annotated and not (_are_two_entries(pair) or _may_be_a_counterpart(pair)):
+    is_opposed = is_annotated and (_are_two_entries(pair) or _may_be_a_counterpart(pair))
+    if is_annotated and not (is_opposed or _doubt_about_title(pair)):
         return _verdict(pair, "same")
     is_draft = pair.early and (is_contained or pair.related_abstracts)
     if is_draft or pair.same_abstract or (is_alike and is_unopposed):

@@ -1,6 +1,7 @@
 """Finds the small differences between two near titles that may be meant, and are no slips."""
 
 import re
+from itertools import pairwise
 
 from catalog.identity.similarity import MAX_TITLE, end_notes, title_words
 from catalog.identity.words import DATABASE_NOTES, RELATIONS
@@ -13,7 +14,9 @@ _DIGITS = re.compile(r"\d+")
 _BOUND = re.compile(r"([<>])=? ?\d")
 _AS_BOUNDS = str.maketrans("≤≥⩽⩾", "<><>")
 #: The letter of "hepatitis A" or "protein S", which is else taken for a small word.
-_NAMING_LETTER = re.compile(r"(?<=[a-z] )([AS])(?=[*,:]? [a-z]|$)")
+_NAMING_LETTER = re.compile(r"(?<=[a-z] )([AS])(?=[*,:]? [a-z]|$)|\((a)\)$")
+#: A name that a star or a plus makes another: "A*", "PebNet+". At the end a star is a footnote's.
+_STARRED = re.compile(r"(?<![\w*])(\w*[A-Z]\w*)(?:[*∗](?=[ :,-])|\+(?=:))")
 
 
 def may_differ_in_subject(a: str, b: str) -> bool:
@@ -26,6 +29,10 @@ def may_differ_in_subject(a: str, b: str) -> bool:
         _own_notes(a, b) != _own_notes(b, a)
         or _lacks_letter(first, b)
         or _lacks_letter(second, a)
+        or _lacks_star(a, b)
+        or _lacks_star(b, a)
+        or _joins_an_article(first, second)
+        or _joins_an_article(second, first)
         or _are_opposed(_bounds(a), _bounds(b))
         or _are_opposed(_relations(first), _relations(second))
         or _differ_in_numbers(a, b)
@@ -41,7 +48,17 @@ def _own_notes(title: str, other: str) -> set[str]:
 
 
 def _lacks_letter(title: list[str], other: str) -> bool:
-    return any(letter.lower() not in title for letter in _NAMING_LETTER.findall(other))
+    return any("".join(letter).lower() not in title for letter in _NAMING_LETTER.findall(other))
+
+
+def _lacks_star(title: str, other: str) -> bool:
+    return bool(_STARRED.search(other)) and not re.search("[*∗+]", title)
+
+
+def _joins_an_article(title: list[str], other: list[str]) -> bool:
+    """Tell whether the title has "atypical" where the other has "a typical"."""
+    joined = (f"a{word}" for before, word in pairwise(other) if before == "a")
+    return any(word in title and word not in other and _is_common(word) for word in joined)
 
 
 def _bounds(title: str) -> list[str]:

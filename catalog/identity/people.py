@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catalog.identity.words import NICKNAMES, NOBODY
+from catalog.identity.words import NICKNAMES, NOBODY, SMALL
 from catalog.model import Name
 from catalog.text.names.words import is_common_given_name
 from catalog.text.tokens import words
@@ -30,6 +30,9 @@ class _Person(NamedTuple):
     given: list[str]
     #: Every part of the name that is more than an initial.
     parts: frozenset[str]
+    #: "jr" or "sr", if the name has one.
+    generation: str
+    is_organisation: bool
 
 
 def surname(name: Name) -> str:
@@ -56,6 +59,15 @@ def author_overlap(a: Sequence[Name], b: Sequence[Name]) -> float | None:
     return min(found) / min(len(first), len(second))
 
 
+def rests_on_an_initial(a: Sequence[Name], b: Sequence[Name]) -> bool:
+    """Tell whether two lists have one person in common, whose given name one of them lacks."""
+    shared = [(x, y) for x in _people(a) for y in _people(b) if _same_person(x, y)]
+    return len(shared) == 1 and any(
+        not person.is_organisation and all(len(word) == 1 for word in person.given)
+        for person in shared[0]
+    )
+
+
 def _people(authors: Sequence[Name]) -> list[_Person]:
     return [person for name in authors[:_MAX_AUTHORS] if (person := _person(name))]
 
@@ -65,7 +77,13 @@ def _person(name: Name) -> _Person | None:
     parts = words(str(name))
     if NOBODY.issuperset(parts):
         return None
-    return _Person(surname(name), words(name.given), frozenset(p for p in parts if len(p) > 1))
+    return _Person(
+        family=surname(name),
+        given=words(name.given),
+        parts=frozenset(part for part in parts if len(part) > 1),
+        generation=next((word for word in words(name.suffix) if word in ("jr", "sr")), ""),
+        is_organisation=bool(name.literal),
+    )
 
 
 def _count_found(people: list[_Person], among: list[_Person]) -> int:
@@ -75,6 +93,10 @@ def _count_found(people: list[_Person], among: list[_Person]) -> int:
 
 
 def _same_person(a: _Person, b: _Person) -> bool:
+    if a.is_organisation and b.is_organisation:
+        return _is_named_in(a.parts, b.parts) or _is_named_in(b.parts, a.parts)
+    if a.generation and b.generation and a.generation != b.generation:
+        return False
     if a.family == b.family:
         return _given_names_agree(a.given, b.given)
     # Given and family name swapped, or half of a double family name left out.
@@ -82,6 +104,13 @@ def _same_person(a: _Person, b: _Person) -> bool:
         return True
     is_alike = a.family in b.parts or b.family in a.parts or _spelled_alike(a.family, b.family)
     return is_alike and _given_names_agree(a.given, b.given)
+
+
+def _is_named_in(name: frozenset[str], other: frozenset[str]) -> bool:
+    """Tell whether each word of an organisation's name is in another name, perhaps as a part."""
+    return all(
+        any(word in each or _spelled_alike(word, each) for each in other) for word in name - SMALL
+    )
 
 
 def _given_names_agree(a: list[str], b: list[str]) -> bool:
@@ -94,12 +123,19 @@ def _given_names_agree(a: list[str], b: list[str]) -> bool:
     first, second = _PINYIN.fullmatch(" ".join(a)), _PINYIN.fullmatch(" ".join(b))
     if first and second and not _is_nickname(a[0], b[0]):
         return "".join(a) == "".join(b) or _syllables_agree(first, second)
+    if len(a) == len(b) == 2 and _have_other_initials(a, b):
+        return False
     if a[0][0] == b[0][0] and a[1:] and a[1:] == b[1:]:
         return True
     return any(
         x.startswith(y) or y.startswith(x) or _are_forms_of_one(x, y)
         for x, y in ((a[0], b[0]), (a[0], b[-1]), (a[-1], b[0]))
     )
+
+
+def _have_other_initials(a: list[str], b: list[str]) -> bool:
+    """Tell whether the names are such as "J. A." and "John R.", with only an initial in common."""
+    return a[0][0] == b[0][0] and a[1][0] != b[1][0] and 1 in (len(a[0]), len(b[0]))
 
 
 def _syllables_agree(a: re.Match[str], b: re.Match[str]) -> bool:

@@ -131,6 +131,33 @@ def other_kind_of_work(a: Record, b: Record) -> str | None:
     return None
 
 
+def may_be_another_kind_of_work(a: Record, b: Record) -> bool:
+    """Tell whether one is a thesis, a data set or the like, and the other seems to be a paper."""
+    return a.type != b.type and any(
+        work.type in _STANDALONE
+        and work.type != "book"
+        and not same_venue(work, other)
+        and bool(venue_of(other) or other.arxiv or other.type == "report")
+        for work, other in ((a, b), (b, a))
+    )
+
+
+def is_issued_alone(record: Record) -> bool:
+    """Tell whether a record is a book, a report or the like, which may be issued again."""
+    return record.type in (*_STANDALONE, "report", "speech", "standard")
+
+
+def may_be_two_releases(a: Record, b: Record) -> bool:
+    """Tell whether two works that are issued alone have other versions or other institutions."""
+    versions = (str(record.extra.get("version") or "").lstrip("vV") for record in (a, b))
+    if _agree(*versions) is False:
+        return True
+    # A book's publisher has many names and imprints.
+    if a.type not in ("thesis", "report") or not (a.publisher and b.publisher):
+        return False
+    return not venue_names_agree(a.publisher, b.publisher)
+
+
 def compare_places(a: Record, b: Record) -> Place:
     """Compare the venues, years, volumes and pages that two records cite."""
     venues = same_venue(a, b)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from catalog.identity.words import (
     COMPANIONS,
-    FILLER,
     FOLLOW_UP,
     FOREIGN,
     GENRES,
@@ -73,6 +72,7 @@ _NUMBERS = {
 _OPPOSITES = ({"mi", "ma"}, {"ab", "ad"})
 _COINED = re.compile(r"(\S{2,30}): ")
 _DIGITS = re.compile(r"\d+")
+_ROMAN = re.compile(r"(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 _LAST_LATIN = "\u024f"
 _VERSION = re.compile(r"v?\d")
 _PLUS = re.compile(r"(?<=\w)(?:\+\+|#)")
@@ -140,10 +140,10 @@ def is_recurring(title: list[str]) -> bool:
     return all(word in RECURRING or word.isdigit() for word in title)
 
 
-def is_distinctive(title: str) -> bool:
+def is_distinctive(title: str, least: int = DISTINCTIVE_WORDS) -> bool:
     """Tell whether a title says so much that it is an article's, and not the name of a column."""
     subject = [word for word in title_words(title) if word not in RECURRING]
-    return len(subject) >= DISTINCTIVE_WORDS
+    return len(subject) >= least
 
 
 def share_coined_name(a: str, b: str) -> bool:
@@ -166,10 +166,11 @@ def subject_words(title: str) -> list[str]:
     return _parse(title).words
 
 
-def differ_only_in_filler(a: str, b: str) -> bool:
-    """Tell whether two titles are one but for typos, a doubled word or words that say nothing."""
+def differ_only_in_slips(a: str, b: str) -> bool:
+    """Tell whether two titles are one but for typos or a doubled word."""
+    # A title that was cut out of a citation may keep the "pp" of its pages.
     first, second = (
-        [word for word, _ in groupby(_parse(title).words) if word not in FILLER] for title in (a, b)
+        [word for word, _ in groupby(_parse(title.removesuffix(" pp")).words)] for title in (a, b)
     )
     # A typo may have turned a small word or a numeral into another word.
     readings = (first, second), (title_words(a), title_words(b))
@@ -359,6 +360,8 @@ def _is_typo(a: str, b: str) -> bool:
     if a == b or (len(a) > 2 and b.removeprefix(a) in ("s", "es", "d", "ed")):
         return True
     if a[:1] != b[:1] or {a[:2], b[:2]} in _OPPOSITES or not (a + b).isalpha():
+        return False
+    if _ROMAN.fullmatch(a) and _ROMAN.fullmatch(b):
         return False
     is_swap = sorted(a) == sorted(b)
     is_misscanned = a.replace("l", "i") == b.replace("l", "i")  # OCR takes an l for a capital I.

@@ -8,6 +8,7 @@ from functools import cache
 from catalog.errors import InputError
 from catalog.model import Problem, Record
 from catalog.readers.columns import load_table, normalize_label
+from catalog.text.names.words import may_be_a_firm
 
 #: Fewer records than this may share a title or a paper by chance, as a journal's editorials do.
 _MANY = 5
@@ -18,6 +19,8 @@ _STRAY = 20
 _START = 200
 #: The most words in a job title. Posters that are listed by name and e-mail mostly have more.
 _MAX_JOB_WORDS = 5
+#: The most doubtful bylines of one kind that a file's warnings name.
+_NAMED = 5
 _NO_TITLE = re.compile(
     r"(?P<label>[*_#\s]*+(?i:title|authors?|abstract|keywords|paper|code|pdf|link|url|doi|arxiv"
     r"|year|venue|source|论文|代码|标题|作者|摘要)[*_\s]*+(?:[:：][*_\s]*+(?:https?://.*)?)?$"
@@ -46,15 +49,20 @@ class Plausibility:
         self._first_odd = ""
         self._staff = 0
         self._first_staff = ""
+        self._bylines = 0
+        #: The place and the text of each byline such as "Hugging Face", and "Ernst & Young".
+        self._firms: list[tuple[str, str]] = []
+        self._partners: list[tuple[str, str]] = []
 
     def add(self, record: Record) -> None:
+        self._add_byline(record)
         if not (title := (record.title or "")[:_START].strip()):
             return
         self._titles[title] += 1
         if _is_staff(record, title):
             self._staff += 1
             self._first_staff = self._first_staff or f'{record.place or "one"} has "{title[:60]}"'
-        if found := _NO_TITLE.match(title):
+        if (found := _NO_TITLE.match(title)) and not _is_named_for_a_year(record, title):
             self._odd += 1
             example = f'{record.place or "one"} has {_WORDS[found.lastgroup or ""]}, "{title[:60]}"'
             self._first_odd = self._first_odd or example
@@ -68,6 +76,20 @@ class Plausibility:
                     "try --format or --map, or load it as it is with --force"
                 )
             yield Problem("warning", "", f"this may be misread: {cause}")
+        # Where family names alone are the file's habit, they are people's.
+        are_odd = len(self._partners) * 2 <= self._bylines or self._bylines == 1
+        for found, what in ((self._firms, "a person"), (self._partners * are_odd, "two people")):
+            for place, name in found[:_NAMED]:
+                cause = f'"{name}" is read as {what}; if it is an organisation, put it in braces'
+                yield Problem("warning", place, cause)
+
+    def _add_byline(self, record: Record) -> None:
+        names = record.authors
+        self._bylines += bool(names)
+        if len(names) == 1 and may_be_a_firm(names[0]):
+            self._firms.append((record.place, str(names[0])))
+        elif len(names) == 2 and not any(name.given or name.literal for name in names):
+            self._partners.append((record.place, " & ".join(map(str, names))))
 
     def _doubts(self) -> Iterator[tuple[str, bool]]:
         total = self._titles.total()
@@ -82,6 +104,12 @@ class Plausibility:
         for title, count in self._titles.most_common(1):
             if count >= _MANY and count * 2 > total:
                 yield f'{count:,} of {total:,} titles are the same, "{title[:60]}"', False
+
+
+def _is_named_for_a_year(record: Record, title: str) -> bool:
+    """Tell whether the title is such as "1984", beside authors and another year of publication."""
+    is_year = len(title) == 4 and title.isdecimal()
+    return is_year and bool(record.authors) and record.year not in (None, int(title))
 
 
 def _is_staff(record: Record, title: str) -> bool:

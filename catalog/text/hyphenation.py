@@ -134,4 +134,5 @@ def _is_split(first: str, second: str) -> bool:
     """Tell whether only a typesetter can have put this hyphen here."""
     if not second.islower() or f"{first}-{second}".lower() in word_list("dictionary.words"):
         return False
-    return is_word(first + second) and not is_word(second)
+    whole = (first + second).lower()
+    return whole in word_list("dictionary.unhyphenated") or (is_word(whole) and not is_word(second))

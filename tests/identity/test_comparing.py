@@ -31,7 +31,6 @@ def relation(a, b):
         f"{TITLE} (TSP)",
         f"{TITLE} (TSP 2021)",
         "Tidal Sorting of of Pebbles on Shingle Shingle Beaches",
-        "Tidal Sorting Systems of Pebbles on Shingle Beaches",
         f"{TITLE}.[Erratum appears in J Coast Stones. 2022;8:3]",
     ],
 )

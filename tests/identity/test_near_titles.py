@@ -33,6 +33,7 @@ def in_two_databases(record):
         "Tidal sorting of young pebbles on shingle beaches",
         "Tidal sorting of pebbles on shingle beaches in Ghana",
         f"Nocturnal {TITLE}",
+        "Tidal sorting systems of pebbles on shingle beaches",
         f"{TITLE} Response",
         f"{TITLE} (UK)",
         f"PROTOCOL: {TITLE}",
@@ -122,7 +123,8 @@ def test_two_dates_of_one_authors_column_are_not_joined(record, title, date):
 
 def test_an_article_may_be_dated_online_and_in_print(record):
     online = {**IN_JOURNAL, "year": 2020}
-    assert relation(record(by=TEAM, **online), record(by=TEAM, **PAGED)) == "same"
+    assert relation(record(by=TEAM, **online), record(by=TEAM, **PAGED)) == "doubtful"
+    assert relation(record(by=TEAM, volume="0", **online), record(by=TEAM, **PAGED)) == "same"
     assert relation(record(**online), record(**PAGED)) == "doubtful"
     assert relation(record(**PAGED | online), record(**PAGED)) == "same"
     assert relation(record(doi="10.1234/a", **online), record(doi="10.1234/a", **PAGED)) == "same"

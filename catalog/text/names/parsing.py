@@ -24,6 +24,7 @@ from catalog.text.names.words import (
     inverted_organisation,
     is_common_given_name,
     is_initials,
+    is_middle_given_name,
     is_organisation,
     is_particle,
     is_plain_english,
@@ -47,6 +48,8 @@ _SUBJECTS = re.compile(r"([^,;]{1,100} (?:of|for|on) [^,;]{1,40})(?:, \w+){1,4},
 _COMMA_OR_AND = re.compile(r",? (?:and|&) |, ")
 #: In Chinese a dot parts a foreigner's given and family names, so it counts only after an alphabet.
 _LIST_BREAK = re.compile(r"(&#?\w{1,10};)|[;；|\n、]|(?<=[!-ԯ])(?: ?•| [/·+] )")
+#: A dash may also stand before an affiliation, or in a double name that was typed with spaces.
+_DASH = re.compile(r" [-–—] ")
 _BRACED = re.compile(r"(?:^|(?<=;))\s?\{((?:[^{}]++|\{[^{}]*+\})++)\}\s?(?=;|$)")
 _TEX_TOKEN = re.compile(r"\\.|[{},]|[\s~]+|[^\\{},\s~]+|\\", re.S)
 _TEX_COMMAND = re.compile(r"\\(?:[A-Za-z]\s|[A-Za-z]+(?=\{[^}])|[^A-Za-z])")
@@ -76,7 +79,7 @@ def parse_names(text: str, markup: str = "prose") -> list[Name]:
 
 
 def _listed_names(text: str, has_semicolons: bool) -> list[Name]:
-    text = without_et_al(text).replace("，", ",").replace("،", ",")
+    text = _without_dashes(without_et_al(text).replace("，", ",").replace("،", ","))
     if not _is_one_organisation(text):  # Else its last part may be taken for an address.
         text = without_extras(text)
     if east_asian.has_script(text):
@@ -105,6 +108,14 @@ def _listed_names(text: str, has_semicolons: bool) -> list[Name]:
     if text.isupper() or not _has_family_in_capitals(people):
         return list(map(_bare_name, people))
     return [_given_first(person.split()) for person in people]
+
+
+def _without_dashes(text: str) -> str:
+    """Put semicolons for the dashes between whole names, or a comma for one before an employer."""
+    first, *others = parts = _DASH.split(text)
+    if not others or is_organisation(first) or not all(" " in part.strip() for part in parts):
+        return text
+    return first + "".join(f"{',' if is_organisation(part) else ';'} {part}" for part in others)
 
 
 def _as_and(found: re.Match[str]) -> str:
@@ -168,9 +179,17 @@ def _bare_name(text: str) -> Name:
     words = text.split()
     suffix = words.pop() if len(words) > 2 and words[-1] in SUFFIXES else ""
     start = _trailing_initials(words)
+    if start == 2 < len(words) and _is_family_then_given(*words[:3]):
+        return Name(" ".join(words[1:]), words[0], suffix)
     if start < len(words):
         return Name(_dotted(" ".join(words[start:])), " ".join(words[:start]), suffix)
     return _given_first(text.split())
+
+
+def _is_family_then_given(first: str, second: str, initial: str) -> bool:
+    """Tell "Melnyk Igor V." from "Garcia Lopez V.", by a common given name in the middle."""
+    is_family = not (is_common_given_name(first) or first.lower() in PARTICLES)
+    return is_family and is_middle_given_name(second) and len(initial) == 2 and "." in initial
 
 
 @lru_cache(maxsize=65536)
@@ -216,7 +235,20 @@ def _split_at_and(text: str) -> list[str]:
             return [text]
     if len(parts) == 2 and "," not in text and (family := _shared_family(*parts)):
         return [f"{family}, {parts[0]}", parts[1]]
+    if len(parts) == 2 and _is_second_given_name(*parts):
+        return [parts[0], f"{parts[0].partition(',')[0]}, {parts[1]}"]
     return parts
+
+
+def _is_second_given_name(first: str, second: str) -> bool:
+    """Tell whether the two are such as "Loon, Ada" and "Bo", who share the family name."""
+    family, _, given = (part.strip() for part in first.partition(","))
+    if not (family and given) or "," in given or len(second.split()) != 1 or "," in second:
+        return False
+    if is_initials(given):
+        return is_initials(second.strip()) and "." in second
+    is_given = is_common_given_name(given) and not is_common_given_name(family)
+    return is_given and second.strip().istitle() and _is_one_person(family, given)
 
 
 def _shared_family(first: str, second: str) -> str | None:

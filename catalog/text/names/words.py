@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from catalog.model import is_east_asian_name
+from catalog.model import Name, is_east_asian_name
 from catalog.text.hyphenation import is_word
 from catalog.text.tables import table
 
@@ -22,6 +22,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.?[ -]?){1,4}")
 _SYLLABLE = r"(?:[zcs]h|[b-df-hj-np-tw-z])y?[aeiou]{1,3}(?:ng?)?"
 #: A romanised Chinese or Korean given name, such as "Yo-Yo" or "Wei-Ying".
 _TWO_SYLLABLES = re.compile(rf"({_SYLLABLE})-{_SYLLABLE}")
+_CHINESE_GIVEN = re.compile(rf"{_SYLLABLE}[ -]?{_SYLLABLE}")
 
 
 def is_organisation(text: str) -> bool:
@@ -69,6 +70,15 @@ def is_plain_english(text: str) -> bool:
     )
 
 
+def may_be_a_firm(name: Name) -> bool:
+    """Tell whether what was read as a person's name is ordinary words, as "Hugging Face" is."""
+    given = name.given.lower()
+    is_participle = given.endswith("ing") and len(given) > _SYLLABLE_LETTERS + 1
+    if not given or len(name.family) < 4 or _CHINESE_GIVEN.fullmatch(given):
+        return False
+    return is_word(name.family) and (is_participle or is_plain_english(given))
+
+
 def has_rare_family(text: str) -> bool:
     """Tell whether a name is a person's such as "Ann College" or "College AB"."""
     words, families = text.split(), _WORDS["rare_families"]
@@ -76,6 +86,10 @@ def has_rare_family(text: str) -> bool:
         return False
     if words[0].lower() in families:
         return all(map(is_initials, words[1:]))
+    # No organisation has a particle before such a word, as "Mohammed Al Fund" has.
+    is_last_sign = _ORGANISATION_SIGNS.isdisjoint(word.lower() for word in words[:-1])
+    if len(words) > 2 and words[-2] in _WORDS["articles"] and is_last_sign:
+        return True
     return words[-1].lower().rstrip(".") in families and all(
         is_common_given_name(word) or (is_initials(word) and "." in word) for word in words[:-1]
     )
@@ -83,6 +97,12 @@ def has_rare_family(text: str) -> bool:
 
 def is_common_given_name(word: str) -> bool:
     return word.lower() in _WORDS["given_names"]
+
+
+def is_middle_given_name(word: str) -> bool:
+    """Tell whether a word is a given name that may stand before a patronymic's initial."""
+    is_listed = is_common_given_name(word) or word.lower() in _WORDS["slavic_given_names"]
+    return is_listed and word.lower() not in _WORDS["given_or_family"]
 
 
 def may_be_capital_family(word: str) -> bool:

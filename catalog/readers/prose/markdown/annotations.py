@@ -7,9 +7,12 @@ from catalog.model import Name, Record
 from catalog.readers.columns import load_table
 from catalog.readers.prose.affiliations import add_affiliation, is_affiliation
 from catalog.readers.prose.markdown.citations import add_details, is_detail, with_workshop
-from catalog.readers.prose.references.words import mentions
+from catalog.readers.prose.paragraphs import is_title_case
+from catalog.readers.prose.references.words import listed, mentions
 from catalog.text.decisions import normal_decision
+from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
+from catalog.text.names.words import PARTICLES
 from catalog.text.venues import known_venue, read_venue, venue_and_year
 
 #: The most tags around a title. It bounds the work on a line of nothing but brackets.
@@ -38,6 +41,13 @@ _SHORT_CITATION = re.compile(
     rf"(?P<first>[A-Z][\w'’-]++) (?:et al\.?|& (?P<second>[A-Z][\w'’-]++)),? (?P<year>{_YEAR})"
 )
 _CLAUSE_BREAK = re.compile(r"(\n| [-–—|] |(?<!\bal)(?<!\b[A-Z])(?<!\b[Cc]f)(?<!\.[eg])\.[*_]* )")
+_SET_OFF = re.compile(
+    r"(?: [(\[]|, | [-–—|]{1,2} )"
+    r"([a-z]{3,}(?:[ ,-][^()\[\]]{1,80})?|an? [a-z][^()\[\]]{1,80})[)\]]?$"
+)
+_NAME_AND_PREDICATE = re.compile(
+    r"((?:and )?[A-Z][\w.'’-]*+(?: (?:and )?[A-Z][\w.'’-]*+){1,5}) ([a-z]{2,}+) ([a-z]++)\b.*"
+)
 _ITALIC = re.compile(r"(?<![\w*])([*_])([^*_\n]{2,300}+)\1(?![\w*])")
 
 
@@ -78,6 +88,17 @@ def _aside() -> re.Pattern[str]:
         rf"|^(?:[(\[]{remark}[)\]]|(?-i:TODO|To read|Read|Optional|Required):) ",
         re.I,
     )
+
+
+def remark_in(title: str) -> str | None:
+    """Return the words that end a title in title case, if they are set off and in lower case."""
+    found = _SET_OFF.search(title)
+    if not found or not is_title_case(head := title[: found.start()]) or " " not in head:
+        return None
+    first, *others = found[1].split()
+    # A title may go on so: ", with Applications", "(and Back)", "(in vivo)".
+    is_title_s = first in listed("minor") and (len(others) < 2 or is_title_case(found[1]))
+    return None if is_title_s or (not others and found[0][0] == ",") else found[1]
 
 
 def _take_citation(record: Record, text: str) -> bool:
@@ -148,7 +169,9 @@ def _without_remarks(text: str) -> str:
         # A remark runs from the comma before it to the end of its sentence.
         clauses = pieces[at].split(", ")
         start = next((n for n, each in enumerate(clauses) if _is_remark(each)), None)
-        if start is not None and not is_byline(pieces[at]):
+        if _speaks_of_people(clauses):
+            pieces[at] = ""
+        elif start is not None and not is_byline(pieces[at]):
             # One that stands among names may be a name, so the list must be seen to be cut there.
             is_among_names = start and is_byline(clauses[start - 1]) and is_byline(clauses[-1])
             if not (
@@ -156,6 +179,17 @@ def _without_remarks(text: str) -> str:
             ):
                 pieces[at] = ", ".join(clauses[:start])
     return "".join(pieces)
+
+
+def _speaks_of_people(clauses: list[str]) -> bool:
+    """Tell whether names are the subject of a sentence, as in "Ann Lee, Bo Reed should read it"."""
+    found = _NAME_AND_PREDICATE.fullmatch(clauses[-1].strip("*_. "))
+    if not found or found[2] in load_table("markdown.toml")["citing"].split():
+        return False
+    is_prose = all(is_word(word) or len(word) < 4 for word in (found[2], found[3]))
+    return (
+        is_prose and found[2] not in PARTICLES and is_byline(", ".join([*clauses[:-1], found[1]]))
+    )
 
 
 def _words(clause: str) -> list[str]:

@@ -9,6 +9,7 @@ from catalog.model import Problem, Record
 from catalog.readers.columns import load_table
 from catalog.readers.inputs import Input
 from catalog.readers.prose.headings import Heading, names_venue
+from catalog.readers.prose.markdown.annotations import remark_in
 from catalog.readers.prose.markdown.blocks import DEFINITION, Block, blocks_of
 from catalog.readers.prose.markdown.citations import is_detail
 from catalog.readers.prose.markdown.entries import MAX_ENTRY, is_paper
@@ -30,8 +31,15 @@ from catalog.readers.prose.markdown.links import is_scholarly
 from catalog.readers.prose.markdown.remarks import mark_remarks
 from catalog.readers.prose.markdown.tables import read_table
 from catalog.readers.prose.recognition import ARXIV_LISTING
+from catalog.readers.prose.references.entry import doubtful
 from catalog.readers.prose.references.vetting import vetted
-from catalog.readers.prose.schedules import drop_foreign_years, drop_meeting, is_schedule
+from catalog.readers.prose.references.words import YEAR
+from catalog.readers.prose.schedules import (
+    drop_foreign_years,
+    drop_meeting,
+    is_schedule,
+    year_posted,
+)
 from catalog.text.characters import without_colours
 
 #: A README cites a few papers among much else; a list has this many, or is mostly papers.
@@ -99,7 +107,11 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
         raise NotPaperDataError(f"Markdown with no list or table of papers{first}")
     yield from _overlooked(blocks, records)
     yield from drop_foreign_years(records)
+    yield from _unconfirmed_years(blocks, records)
     yield from found
+    for record in records:
+        if remark := remark_in(record.title or ""):
+            yield doubtful(record.place, record.title, f'"{remark}" may be a remark')
     for block in blocks:
         if block.kind == "remark" and links_paper(block.text):
             cause = f'a remark that links to another paper, kept as a comment: "{block.text[:60]}"'
@@ -119,6 +131,21 @@ def _overlooked(blocks: list[Block], records: list[Record]) -> Iterator[Problem]
     if len(left) > max(len(records), MAX_PREPRINTS):
         cause = f"{len(left):,} links to arXiv, the first here, are in no entry that was understood"
         yield Problem("warning", left[-1].place, f"this may be misread: {cause}")
+
+
+def _unconfirmed_years(blocks: list[Block], records: list[Record]) -> Iterator[Problem]:
+    """Warn once if papers have their years from bare headings, and no entry bears any out."""
+    headings = [b for b in blocks if b.kind == "heading" and re.fullmatch(YEAR, b.text.strip("* "))]
+    years = {int(heading.text.strip("* ")) for heading in headings}
+    dated = [record for record in records if record.year in years]
+    if dated and not any(r.venue or r.container or year_posted(r) == r.year for r in dated):
+        written = " ".join(block.text for block in blocks if block.kind != "heading")
+        if not any(str(year) in written for year in years):
+            cause = (
+                "headings such as this are taken for the years of publication; if they say when "
+                'the papers were read, call the list "Reading notes"'
+            )
+            yield Problem("warning", headings[0].place, cause)
 
 
 def _is_abstract(text: str) -> bool:

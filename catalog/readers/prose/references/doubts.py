@@ -25,7 +25,7 @@ _HEAD = re.compile(
 _NUMBERS = re.compile(
     r"\b(?:[Vv]ol(?:ume)?|pp?|[Nn]o|v|[Pp]ages)\.? ?\d|\d (?:[Nn]o|pp?)$|, \d+[,:(]|\d ?\(\d+\)"
     rf"|[.,;] \(?{YEAR}\)?(?:$|[.,;:])|[.,:] \d{{1,3}}$|\d:[A-Z]?\d+(?:[-–]\d+)?$"
-    r"|\) vol$|https?:|\[Internet|\b[Ii]n:"
+    r"|\d\([^()]{1,15}\):|\) vol$|https?:|\[Internet|\b[Ii]n:"
 )
 _BREAK = re.compile(r"[.?!,;:/|][”’\"']? | [-–—/] | [Ii]n (?=[A-Z\d])")
 _STOP = re.compile(r"(?<=[a-z]{3})[.?!] ")
@@ -38,9 +38,11 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
         return None
     is_quoted = not entry.text.startswith(title, start)
     is_marked = is_quoted or start in entry.emphasis or bool(entry.blocks)
-    if not is_marked and _HEAD.match(title):
+    if not is_marked and (_HEAD.match(title) or len(title) == 1):
         return "it may start with the last of the authors or with the year"
     if _NUMBERS.search(title) or (not is_marked and _holds_source(record, source)):
+        return "it may run on into the journal"
+    if not is_marked and _ends_inside_name(title):
         return "it may run on into the journal"
     if not is_marked and re.match("In [A-Z]", title) and not (record.container or record.publisher):
         return "it may be that of the book or the proceedings"
@@ -55,6 +57,14 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
     if not entry.blocks and _holds_rest(record, source, entry.text[start + len(title) :]):
         return "it may go on after this"
     return None
+
+
+def _ends_inside_name(title: str) -> bool:
+    """Tell whether the cut falls after initials or a comma, where a name goes on."""
+    return (
+        bool(re.search(r"[a-z][.,]? [A-Z].* (?:[A-Z]\.){2}$|,$", title))
+        and "U.S." not in title[-7:]
+    )
 
 
 def _holds_source(record: Record, source: str) -> bool:

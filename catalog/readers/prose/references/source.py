@@ -10,6 +10,7 @@ from catalog.readers.prose.references.words import (
     IMPRINT,
     MONTH,
     YEAR,
+    is_capitalised,
     listed,
     mentions,
     words,
@@ -105,12 +106,24 @@ def add_book_of_essay(record: Record, text: str) -> bool:
     if not found or _IN.match(text) or mentions(text, "conference") or read_venue(found["book"]):
         return False
     publisher = found["publisher"]
-    if not (mentions(publisher, "publisher") or re.search(r"\bUP\b|^U of .* P$", publisher)):
+    is_known = mentions(publisher, "publisher") or re.search(r"\bUP\b|^U of .* P$", publisher)
+    if not (is_known or _stands_for_publisher(found["book"], publisher)):
         return False
     record.container, _, editors = found["book"].partition(", edited by ")
     record.editors, record.publisher, record.type = parse_names(editors), publisher, "chapter"
     record.year, record.pages = record.year or int(found["year"]), found["pages"]
     return True
+
+
+def _stands_for_publisher(book: str, last: str) -> bool:
+    """Tell whether the last name before the year is in MLA's place for a publisher.
+
+    A journal would have a volume, and a title that is a list would end in "and".
+    """
+    if mentions(f"{book} {last}", "source") and ", edited by " not in book:
+        return False
+    is_list = " and " in last or " & " in last or "," in book.partition(", edited by ")[0]
+    return is_capitalised(last) and not is_list and not re.fullmatch(MONTH, last)
 
 
 def add_source(record: Record, text: str) -> None:

@@ -30,7 +30,7 @@ _CLOSERS = {"“": '”"', '"': '"”', "‘": "’'", "'": "'’", "`": "'’",
 _IN = re.compile(
     r"[.?!,;–] (?:[Ii]n ?:|[Ii]n, (?=[A-Z\d])|In (?![a-z]|Vi(?:tro|vo)|Si(?:tu|lico))"
     r"|in (?=[Pp]roc|[‘“\d]))"
-    r"|[\w)\]] In ?: |[a-z]{2}(?=In: )"
+    r"|[\w)\]] In ?: |[A-Za-z]{2}(?=In: )"
     r"|[.?!] in (?=[A-Z])|(?<=[.?!]), in (?=[A-Z\d])|[.,] [Pp]p?\. [\d–-]+\.? [Ii]n "
 )
 _BEFORE_SOURCE = re.compile(r"[.,?!] (?:[Ii]n ?[:,]? )?$|(?<=\w) in $")
@@ -41,6 +41,11 @@ _BARE_SOURCE = r"|[^.:?]{2,150}\d\w?\.?$"
 _AFTER_COLON = re.compile(r": [^:.?,]{2,150}, v\. \d[^:]{0,60}$")
 _PROCEEDINGS = re.compile(r"(?<=\w)(?<!\b[Tt]he)(?<!\bof) (?=Proceedings of the )")
 _STOP = re.compile(r"[.?!][”’\"']? |(?<=\S)[–—] (?=[A-Z])|(?<=[a-z]{3})[.?](?=[A-Z][a-z]|J [A-Z])")
+#: A book or proceedings after its volume or pages, or proceedings that open with their year.
+_SOURCE_AFTER_NUMBERS = re.compile(
+    r"\b(?:[Pp]p?|[Vv]ol)\.? [\d, –-]++\. (?:In\b|[A-Z\d]\w+ \w+\W+\w+ \w)"
+    rf"|[.,] {YEAR} [A-Z][^.,]{{0,60}}(?:Conference|Symposium|Workshop)"
+)
 _CLOSING = re.compile(r"[^()\[\]]*+[)\]]")
 _COMMA = re.compile(r", |[?!] ")
 #: Chinese styles follow a title with its kind, such as [J] for an article in a journal.
@@ -197,9 +202,13 @@ def _unmarked_end(text: str, after_comma: bool) -> int:
         is_open = after_comma or text[at_stop - 1] in "?!"
         return at_comma if is_open and is_named else at_stop
     title, rest = text[:at_stop], text[at_stop:].strip()
+    # The source is still to come, so the comma is the title's own.
+    pieces = title[at_comma:].strip(" .").split(", ")
+    is_to_come = not after_comma and _SOURCE_AFTER_NUMBERS.search(text, at_comma)
+    if is_to_come and not any(map(_is_named_source, pieces)):
+        return at_stop
     if (after_comma and not rest) or _OPENS_NUMBERS.match(rest):
         return at_comma
-    pieces = title[at_comma:].strip(" .").split(", ")
     is_journal = after_comma and is_capitalised(pieces[-1]) and not _IN.match(text, at_stop - 1)
     if len(pieces[-1].split()) > _MAX_ABBREVIATED and _is_source(re.split("[.,]", rest)[0]):
         is_journal = False  # The journal follows, so these words are the end of the title.
@@ -226,6 +235,10 @@ def _before_joined_source(text: str, end: int) -> int:
 def _is_source(phrase: str) -> bool:
     if _NUMBERS.search(phrase) or re.fullmatch(r"[Vv]ol|pp?|[Nn]o|[A-Za-z]?\d+[-–]\d+", phrase):
         return not re.fullmatch(rf"{YEAR}[-–]\d+", phrase)
+    return _is_named_source(phrase)
+
+
+def _is_named_source(phrase: str) -> bool:
     is_named = any(mentions(phrase, name) for name in ("source", "publisher", "conference"))
     return is_capitalised(phrase) and (is_named or read_venue(phrase) is not None)
 

@@ -1,0 +1,127 @@
+"""Text that can be read in two ways is read rightly, or with a warning."""
+
+import pytest
+
+from catalog.exports.name_case import ordinary_case
+from catalog.model import Name, Problem, Record
+from catalog.readers import dispatch
+from catalog.readers.inputs import Input
+from catalog.readers.plausibility import Plausibility
+from catalog.text.hyphenation import LineJoiner
+from catalog.text.names.parsing import parse_names
+
+LINK = "https://arxiv.org/abs/2101.00001"
+
+
+def read(text, format):
+    items = list(dispatch.read(Input.of_bytes("pasted", text.encode()), format, {}))
+    records, guard = [item for item in items if isinstance(item, Record)], Plausibility(format)
+    for record in records:
+        guard.add(record)
+    problems = [item for item in items if isinstance(item, Problem)]
+    return records, list(map(str, [*problems, *guard.verdict(force=False)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Quillon, Mara and Odo", [("Mara", "Quillon"), ("Odo", "Quillon")]),
+        ("Quillon, M. & O.", [("M.", "Quillon"), ("O.", "Quillon")]),
+        ("Mara Quillon - Odo Tarvick", [("Mara", "Quillon"), ("Odo", "Tarvick")]),
+        ("Quillon, M. – Tarvick, O.", [("M.", "Quillon"), ("O.", "Tarvick")]),
+        ("Mara Quillon - Pond University", [("Mara", "Quillon")]),
+        ("Melnyk Igor V., Garcia Lopez V.", [("Igor V.", "Melnyk"), ("V.", "Garcia Lopez")]),
+        ("Mohammed Al Fund", [("Mohammed Al", "Fund")]),
+    ],
+)
+def test_people_are_parted_and_ordered_as_they_were_meant(text, names):
+    assert parse_names(text) == [Name(*name) for name in names]
+
+
+@pytest.mark.parametrize(
+    ("family", "expected"),
+    [
+        ("McDONALD", "McDonald"),
+        ("MacLEOD", "MacLeod"),
+        ("van der BERG", "van der Berg"),
+        ("d'ARCY", "d'Arcy"),
+        ("DeWitt", "DeWitt"),
+    ],
+)
+def test_capitals_after_a_prefix_become_ordinary(family, expected):
+    assert ordinary_case(Name("Ann", family)).family == expected
+
+
+@pytest.mark.parametrize("name", ["Hugging Face", "Ernst & Young"])
+def test_a_firm_that_is_read_as_people_gets_a_warning(name):
+    table = "title,author\nHerons,{}\nGeese,Xiaoling Long\n"
+    _, [warning] = read(table.format(name), "csv")
+    assert "line 2" in warning and f'"{name}" is read as' in warning
+    [record, _], warnings = read(table.format(f"{{{name}}}"), "csv")
+    assert (record.authors, warnings) == ([Name(literal=name)], [])
+
+
+def test_a_table_of_family_names_gets_no_warning():
+    assert read("title,author\nHerons,Loon & Reed\nGeese,Marsh & Young\n", "csv")[1] == []
+
+
+def test_a_year_is_a_title_only_beside_another_year():
+    table = "title,author,year\n1984,George Orwell,{}\n"
+    assert read(table.format(1949), "csv")[1] == []
+    assert "do not look like titles" in read(table.format(1984), "csv")[1][0]
+
+
+@pytest.mark.parametrize(
+    ("end", "is_doubtful"),
+    [
+        (" (gorgeous figures)", True),
+        (", utterly bonkers", True),
+        (" -- borrowed from Jo", True),
+        (" (in vivo)", False),
+        (", with Applications to Owls", False),
+    ],
+)
+def test_what_may_be_a_remark_in_a_title_gets_a_warning(end, is_doubtful):
+    _, warnings = read(f"- Eels in Deep Wells{end} [paper]({LINK})\n", "markdown")
+    assert ["may be a remark" in each for each in warnings] == [True] * is_doubtful
+
+
+def test_names_that_open_a_sentence_are_no_authors():
+    entry = f"- [Eels in Deep Wells]({LINK}) - Ann Lee, Bo Reed"
+    assert read(f"{entry} should read it\n", "markdown")[0][0].authors == []
+    assert len(read(f"{entry} et al.\n", "markdown")[0][0].authors) == 2
+
+
+def test_a_year_that_only_a_heading_gives_gets_one_warning():
+    text = "## 2021\n\n- [Eels in Deep Wells]({})\n- [Owls in Lit Towns](https://a.org/o.pdf)\n"
+    records, [warning] = read(text.format("https://a.org/e.pdf"), "markdown")
+    assert [record.year for record in records] == [2021, 2021]
+    assert "line 1" in warning and "years of publication" in warning
+    assert read(text.format(LINK), "markdown")[1] == []
+
+
+@pytest.mark.parametrize(
+    ("lines", "joined"),
+    [(["our under-", "standing"], "our understanding"), (["a multi-", "modal"], "a multi-modal")],
+)
+def test_a_lone_hyphen_goes_from_a_word_that_never_has_one(lines, joined):
+    assert LineJoiner(lines).join(lines) == joined
+
+
+def test_an_unknown_publisher_is_no_part_of_an_essays_book():
+    entry = 'Loon, Ada. "Geese at Dawn." Birds of the Shore, Graywolf, 2000, pp. 31-40.'
+    [record], _ = read(entry, "references")
+    assert (record.container, record.publisher) == ("Birds of the Shore", "Graywolf")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ". pp. 25-31. In: Advances in Pond Research.",
+        ", p 25-31. Advances in Pond Research.",
+        ". 2019 IEEE Conference on Ponds, vol. 20.",
+    ],
+)
+def test_a_comma_does_not_end_a_title_whose_source_is_still_to_come(source):
+    [record], _ = read(f"Loon A. 2019. Counting Shy, Nocturnal Herons{source}", "references")
+    assert record.title == "Counting Shy, Nocturnal Herons"
