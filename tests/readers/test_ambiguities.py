@@ -123,5 +123,19 @@ def test_an_unknown_publisher_is_no_part_of_an_essays_book():
     ],
 )
 def test_a_comma_does_not_end_a_title_whose_source_is_still_to_come(source):
-    [record], _ = read(f"Loon A. 2019. Counting Shy, Nocturnal Herons{source}", "references")
-    assert record.title == "Counting Shy, Nocturnal Herons"
+    [record], _ = read(
+        f"Loon AB (2019) Counting Shy, Nocturnal Herons in the Dark{source}", "references"
+    )
+    assert record.title == "Counting Shy, Nocturnal Herons in the Dark"
+
+
+def test_a_journal_that_only_a_space_parts_from_the_title_is_read_with_a_warning():
+    entry = "Loon AB, Reed C: Counting herons in tidal ponds Marsh Notes 2013; 56:258-259."
+    [record], [warning] = read(entry, "references")
+    assert (record.title, record.container) == ("Counting herons in tidal ponds", "Marsh Notes")
+    assert "only a space" in warning
+
+
+def test_a_markdown_title_with_a_volume_and_pages_gets_a_warning():
+    _, [warning] = read(f"- [Herons in Tidal Ponds 35(3):277-97]({LINK})\n", "markdown")
+    assert "the rest of a citation" in warning

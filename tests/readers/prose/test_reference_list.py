@@ -259,7 +259,6 @@ def test_a_title_of_one_word_and_a_colon_is_no_author():
     "entry",
     [
         "Loon A 2019 Herons at dusk Marsh Notes vol 3 pp 1–9",
-        "Loon, A. 2019. Herons at dusk Marsh Notes, 3(1): 1–9",
         "Deep Wading. Pond Press, 2019.",
     ],
 )

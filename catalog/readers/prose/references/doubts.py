@@ -14,6 +14,7 @@ from catalog.readers.prose.references.words import (
     mentions,
     words,
 )
+from catalog.text.venues import known_venue
 
 #: Names, a year or a role at the start of a title.
 _HEAD = re.compile(
@@ -42,6 +43,8 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
         return "it may start with the last of the authors or with the year"
     if _NUMBERS.search(title) or (not is_marked and _holds_source(record, source)):
         return "it may run on into the journal"
+    if not is_marked and re.match(r"\w (?!In\b)[A-Z]", entry.text[start + len(title) - 1 :]):
+        return "only a space parts it from what follows"
     if not is_marked and _ends_inside_name(title):
         return "it may run on into the journal"
     if not is_marked and re.match("In [A-Z]", title) and not (record.container or record.publisher):
@@ -74,6 +77,8 @@ def _holds_source(record: Record, source: str) -> bool:
     if any(mentions(each, "conference") or _opens_source(each) for each in named):
         return True
     if re.search(r"\b(?:Proceedings|Conference|Journal) o[fn] [A-Zt]", first):
+        return True
+    if not (record.container or record.publisher) and known_venue(first.rpartition(" ")[2]):
         return True
     is_located = record.volume or re.match(r"\W*\d+[,:( ]+\d", source)
     if is_located and not (record.container or record.publisher):

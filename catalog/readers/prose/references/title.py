@@ -17,7 +17,7 @@ from catalog.readers.prose.references.words import (
     words,
 )
 from catalog.text.hyphenation import is_word
-from catalog.text.venues import read_venue
+from catalog.text.venues import known_venue, read_venue
 
 #: A capitalised phrase of more words than this is a subtitle, and not a piece of "Am. J. Phys.".
 _MAX_ABBREVIATED = 3
@@ -45,6 +45,9 @@ _STOP = re.compile(r"[.?!][”’\"']? |(?<=\S)[–—] (?=[A-Z])|(?<=[a-z]{3})[
 _SOURCE_AFTER_NUMBERS = re.compile(
     r"\b(?:[Pp]p?|[Vv]ol)\.? [\d, –-]++\. (?:In\b|[A-Z\d]\w+ \w+\W+\w+ \w)"
     rf"|[.,] {YEAR} [A-Z][^.,]{{0,60}}(?:Conference|Symposium|Workshop)"
+)
+_LAST_NAME = re.compile(
+    r"(?<=[ -])([a-z]{3,}+) (?P<name>[A-Z][\w&-]*+(?: (?:[A-Z&][\w&-]*+|of|and|in|on|for|the))*+)$"
 )
 _CLOSING = re.compile(r"[^()\[\]]*+[)\]]")
 _COMMA = re.compile(r", |[?!] ")
@@ -93,7 +96,8 @@ def split_title(entry: EntryText, start: int, *, after_comma: bool) -> tuple[str
     if kind := _KIND.search(text):
         return text[: kind.start()], text[kind.end() :]
     if end is None:
-        end = _before_joined_source(text, _unmarked_end(text, after_comma))
+        end = _unmarked_end(text, after_comma)
+        end = _before_unparted_source(text, end) or _before_joined_source(text, end)
     for bracketed in (CONTRIBUTORS, BRACKETED_IMPRINT):
         if (found := bracketed.search(text)) and 0 < found.start() < end:
             end = found.start()
@@ -213,6 +217,20 @@ def _unmarked_end(text: str, after_comma: bool) -> int:
     if len(pieces[-1].split()) > _MAX_ABBREVIATED and _is_source(re.split("[.,]", rest)[0]):
         is_journal = False  # The journal follows, so these words are the end of the title.
     return at_comma if is_journal or any(map(_is_source, pieces)) else at_stop
+
+
+def _before_unparted_source(text: str, end: int) -> int | None:
+    """Find where a title in sentence case ends, if only a space parts the source's name from it."""
+    rest = text[end:].strip(" .,")
+    if rest and not _OPENS_NUMBERS.match(rest):
+        return None
+    numbers = _VOLUME_AND_PAGE.search(text)
+    head = text[: numbers.start() if numbers else end].rstrip(" .,")
+    found = _LAST_NAME.search(head, max(0, len(head) - _MAX_SOURCE))
+    if not found or found[1] in listed("minor") or not is_capitalised(found["name"]):
+        return None
+    is_known = read_venue(found["name"]) and mentions(found["name"], "source")
+    return found.end(1) if numbers or is_known or known_venue(found["name"]) else None
 
 
 def _before_joined_source(text: str, end: int) -> int:

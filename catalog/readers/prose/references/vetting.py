@@ -22,6 +22,10 @@ _WHEN = re.compile(rf"^(?:{_DATE.pattern}|Week \d+)(?: \([^()]{{1,40}}\))?(?::| 
 _OPENS_WITH_NAMES = re.compile(
     rf"[A-Z][a-z]++ [A-Z]{{1,3}}, (?:[A-Z][a-z]++ [A-Z]{{1,3}}[,:.]|et al)|(?:\w+ )?{YEAR}: [A-Z]\."
 )
+#: A volume, issue and page, or a last sentence that ends in a comma and a year.
+_CITATION_PART = re.compile(
+    rf"\d ?\([^()]{{1,15}}\): ?[A-Z]?\d|[a-z]{{3}}\. [A-Z\d][^.]{{2,200}}, {YEAR}$"
+)
 _FAMILY = r"(?:(?:van|von|de) )?[A-Z][^\W\d_][\w'’-]*+"
 #: Authors as a text cites them: "Loon et al.", "Loon & Reed" or "Loon, Reed, and Marsh".
 _CITED = rf"(?P<names>{_FAMILY}(?:, {_FAMILY}){{0,3}}(?:,? (?:and|&) {_FAMILY}| et al\.?)?)"
@@ -60,7 +64,14 @@ def vetted(items: Sequence[Record | Problem]) -> Iterator[Record | Problem]:
             item.extra["comment"], item.title = item.title, None
         elif isinstance(item, Record) and _OPENS_WITH_NAMES.match(item.title or ""):
             yield doubtful(item.place, item.title, "it seems to start with its authors")
+        elif isinstance(item, Record) and _holds_citation(item):
+            yield doubtful(item.place, item.title, "it seems to hold the rest of a citation")
         yield item
+
+
+def _holds_citation(record: Record) -> bool:
+    """Tell whether a title has a citation's numbers. A typed reference has checks of its own."""
+    return "reference" not in record.extra and bool(_CITATION_PART.search(record.title or ""))
 
 
 def _is_mention(record: Record) -> bool:
