@@ -311,14 +311,21 @@ def first_author(work: Record) -> tuple[str, str]:
 
 def score(works: list[Record], text: str) -> Counter[str]:
     """How many papers come back right, and how many records state something that is not so."""
+    source = Input.of_bytes("pasted", text.encode())
     try:
-        records = [clean_record(each) for each in read(Input.of_bytes("pasted", text.encode()))]
+        items = list(dispatch.read(source, dispatch.detect(source), {}))
     except InputError:
-        records = []
+        items = []
+    records = [clean_record(item) for item in items if isinstance(item, Record)]
+    warned = {item.place for item in items if not isinstance(item, Record)}
     by_title = {letters(work.title): work for work in works}
     found = {letters(record.title): record for record in records}
     counts = Counter(papers=len(works))
     counts["wrong title"] = sum(bool(title) and title not in by_title for title in found)
+    counts["unwarned"] = sum(
+        bool(title) and title not in by_title and record.place not in warned
+        for title, record in found.items()
+    )
     for title in found.keys() & by_title.keys():
         work, record = by_title[title], found[title]
         is_same_author = first_author(work) == first_author(record)
@@ -341,12 +348,13 @@ def prints_titles(works: list[Record], text: str) -> bool:
 
 def row(name: str, counts: Counter[str]) -> list[object]:
     shares = ("right", "title", "wrong title", "wrong author", "wrong year", "container")
+    shares += ("unwarned",)
     return [name, counts["papers"], *(counts[share] / counts["papers"] for share in shares)]
 
 
 def main() -> None:
     header = ["Entries", "All three right", "Title", "Wrong title", "Wrong author", "Wrong year"]
-    header.append("Journal or proceedings")
+    header += ["Journal or proceedings", "Wrong title, no warning"]
     for split in sys.argv[1:] or ("round-1", "held-out"):
         works = papers(split)
         rows: list[list[object]] = []
