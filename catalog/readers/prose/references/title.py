@@ -17,7 +17,7 @@ from catalog.readers.prose.references.words import (
     words,
 )
 from catalog.text.hyphenation import is_word
-from catalog.text.venues import read_venue
+from catalog.text.venues import known_venue, read_venue
 
 #: A capitalised phrase of more words than this is a subtitle, and not a piece of "Am. J. Phys.".
 _MAX_ABBREVIATED = 3
@@ -30,7 +30,7 @@ _CLOSERS = {"“": '”"', '"': '"”', "‘": "’'", "'": "'’", "`": "'’",
 _IN = re.compile(
     r"[.?!,;–] (?:[Ii]n ?:|[Ii]n, (?=[A-Z\d])|In (?![a-z]|Vi(?:tro|vo)|Si(?:tu|lico))"
     r"|in (?=[Pp]roc|[‘“\d]))"
-    r"|[\w)\]] In ?: |[a-z]{2}(?=In: )"
+    r"|[\w)\]] In ?: |[A-Za-z]{2}(?=In: )"
     r"|[.?!] in (?=[A-Z])|(?<=[.?!]), in (?=[A-Z\d])|[.,] [Pp]p?\. [\d–-]+\.? [Ii]n "
 )
 _BEFORE_SOURCE = re.compile(r"[.,?!] (?:[Ii]n ?[:,]? )?$|(?<=\w) in $")
@@ -41,6 +41,14 @@ _BARE_SOURCE = r"|[^.:?]{2,150}\d\w?\.?$"
 _AFTER_COLON = re.compile(r": [^:.?,]{2,150}, v\. \d[^:]{0,60}$")
 _PROCEEDINGS = re.compile(r"(?<=\w)(?<!\b[Tt]he)(?<!\bof) (?=Proceedings of the )")
 _STOP = re.compile(r"[.?!][”’\"']? |(?<=\S)[–—] (?=[A-Z])|(?<=[a-z]{3})[.?](?=[A-Z][a-z]|J [A-Z])")
+#: A book or proceedings after its volume or pages, or proceedings that open with their year.
+_SOURCE_AFTER_NUMBERS = re.compile(
+    r"\b(?:[Pp]p?|[Vv]ol)\.? [\d, –-]++\. (?:In\b|[A-Z\d]\w+ \w+\W+\w+ \w)"
+    rf"|[.,] {YEAR} [A-Z][^.,]{{0,60}}(?:Conference|Symposium|Workshop)"
+)
+_LAST_NAME = re.compile(
+    r"(?<=[ -])([a-z]{3,}+) (?P<name>[A-Z][\w&-]*+(?: (?:[A-Z&][\w&-]*+|of|and|in|on|for|the))*+)$"
+)
 _CLOSING = re.compile(r"[^()\[\]]*+[)\]]")
 _COMMA = re.compile(r", |[?!] ")
 #: Chinese styles follow a title with its kind, such as [J] for an article in a journal.
@@ -88,7 +96,8 @@ def split_title(entry: EntryText, start: int, *, after_comma: bool) -> tuple[str
     if kind := _KIND.search(text):
         return text[: kind.start()], text[kind.end() :]
     if end is None:
-        end = _before_joined_source(text, _unmarked_end(text, after_comma))
+        end = _unmarked_end(text, after_comma)
+        end = _before_unparted_source(text, end) or _before_joined_source(text, end)
     for bracketed in (CONTRIBUTORS, BRACKETED_IMPRINT):
         if (found := bracketed.search(text)) and 0 < found.start() < end:
             end = found.start()
@@ -197,13 +206,31 @@ def _unmarked_end(text: str, after_comma: bool) -> int:
         is_open = after_comma or text[at_stop - 1] in "?!"
         return at_comma if is_open and is_named else at_stop
     title, rest = text[:at_stop], text[at_stop:].strip()
+    # The source is still to come, so the comma is the title's own.
+    pieces = title[at_comma:].strip(" .").split(", ")
+    is_to_come = not after_comma and _SOURCE_AFTER_NUMBERS.search(text, at_comma)
+    if is_to_come and not any(map(_is_named_source, pieces)):
+        return at_stop
     if (after_comma and not rest) or _OPENS_NUMBERS.match(rest):
         return at_comma
-    pieces = title[at_comma:].strip(" .").split(", ")
     is_journal = after_comma and is_capitalised(pieces[-1]) and not _IN.match(text, at_stop - 1)
     if len(pieces[-1].split()) > _MAX_ABBREVIATED and _is_source(re.split("[.,]", rest)[0]):
         is_journal = False  # The journal follows, so these words are the end of the title.
     return at_comma if is_journal or any(map(_is_source, pieces)) else at_stop
+
+
+def _before_unparted_source(text: str, end: int) -> int | None:
+    """Find where a title in sentence case ends, if only a space parts the source's name from it."""
+    rest = text[end:].strip(" .,")
+    if rest and not _OPENS_NUMBERS.match(rest):
+        return None
+    numbers = _VOLUME_AND_PAGE.search(text)
+    head = text[: numbers.start() if numbers else end].rstrip(" .,")
+    found = _LAST_NAME.search(head, max(0, len(head) - _MAX_SOURCE))
+    if not found or found[1] in listed("minor") or not is_capitalised(found["name"]):
+        return None
+    is_known = read_venue(found["name"]) and mentions(found["name"], "source")
+    return found.end(1) if numbers or is_known or known_venue(found["name"]) else None
 
 
 def _before_joined_source(text: str, end: int) -> int:
@@ -226,6 +253,10 @@ def _before_joined_source(text: str, end: int) -> int:
 def _is_source(phrase: str) -> bool:
     if _NUMBERS.search(phrase) or re.fullmatch(r"[Vv]ol|pp?|[Nn]o|[A-Za-z]?\d+[-–]\d+", phrase):
         return not re.fullmatch(rf"{YEAR}[-–]\d+", phrase)
+    return _is_named_source(phrase)
+
+
+def _is_named_source(phrase: str) -> bool:
     is_named = any(mentions(phrase, name) for name in ("source", "publisher", "conference"))
     return is_capitalised(phrase) and (is_named or read_venue(phrase) is not None)
 
