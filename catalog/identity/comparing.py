@@ -13,6 +13,7 @@ from catalog.identity.publication import (
     FRONT_PAGES,
     Place,
     PublicationLevel,
+    are_on_two_sites,
     is_collection,
     is_issued_alone,
     is_online_first,
@@ -73,6 +74,8 @@ def compare(a: Record, b: Record) -> Verdict | None:
     verdict = _by_similarity(pair)
     if verdict and verdict.relation != "version" and (facts := vetoes(a, b)):
         return _despite_veto(pair, facts)
+    if verdict and verdict.relation == "same" and not pair.shared_id and are_on_two_sites(a, b):
+        return _verdict(pair, "doubtful", "pages of two sites")
     return verdict
 
 

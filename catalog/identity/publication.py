@@ -21,6 +21,9 @@ _ORDINALS = {
 FRONT_PAGES = 20
 #: Types that are works of their own, even under the title of a paper.
 _STANDALONE = ("book", "thesis", "software", "dataset", "patent")
+_SITE = re.compile(r"^(?:\w+://)?(?:www\.)?([^/]*).*")
+#: Types that present a paper under its title, and do not publish it.
+_ABOUT_A_PAPER = ("speech", "post-weblog", "post", "motion_picture")
 
 
 class PublicationLevel(IntEnum):
@@ -134,12 +137,20 @@ def other_kind_of_work(a: Record, b: Record) -> str | None:
 def may_be_another_kind_of_work(a: Record, b: Record) -> bool:
     """Tell whether one is a thesis, a data set or the like, and the other seems to be a paper."""
     return a.type != b.type and any(
-        work.type in _STANDALONE
+        work.type in (*_STANDALONE, *_ABOUT_A_PAPER)
         and work.type != "book"
         and not same_venue(work, other)
         and bool(venue_of(other) or other.arxiv or other.type == "report")
         for work, other in ((a, b), (b, a))
     )
+
+
+def are_on_two_sites(a: Record, b: Record) -> bool:
+    """Tell whether two web pages or posts have addresses, but no site in common."""
+    if not {a.type, b.type} <= {"webpage", "post-weblog", "post"}:
+        return False
+    one, other = ({_SITE.sub(r"\1", link.url.lower()) for link in r.links} for r in (a, b))
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def is_issued_alone(record: Record) -> bool:
@@ -149,7 +160,8 @@ def is_issued_alone(record: Record) -> bool:
 
 def may_be_two_releases(a: Record, b: Record) -> bool:
     """Tell whether two works that are issued alone have other versions or other institutions."""
-    versions = (str(record.extra.get("version") or "").lstrip("vV") for record in (a, b))
+    named = (r.extra.get("version") or r.extra.get("versionNumber") or "" for r in (a, b))
+    versions = (str(version).lstrip("vV") for version in named)
     if _agree(*versions) is False:
         return True
     # A book's publisher has many names and imprints.

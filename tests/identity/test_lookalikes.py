@@ -4,6 +4,7 @@ import pytest
 
 from catalog.identity.blocking import match_keys
 from catalog.identity.comparing import compare
+from catalog.model import Link
 
 TITLE = "Tidal sorting of pebbles on shingle beaches"
 TEAM = "Mara Quillon; Odo Tarvick"
@@ -109,3 +110,19 @@ def test_a_slip_in_both_the_first_word_and_a_name_does_not_hide_a_copy(record):
     first = record(TITLE, "Odo Müller; Mara Quillon")
     second = record(TITLE.replace("Tidal", "Tidla"), "Odo Mueller; Mara Quillon")
     assert set(match_keys(first)) & set(match_keys(second))
+
+
+@pytest.mark.parametrize("type", ["speech", "post-weblog"])
+def test_a_talk_or_a_post_does_not_publish_its_preprint(relation, type):
+    assert relation(PREPRINT, {"type": type, "container": "Pond Seminar"}) == "doubtful"
+
+
+def test_web_pages_are_one_only_on_one_site(relation):
+    first = {"links": [Link("other", "https://www.a.example/start")]}
+    for url, expected in (("http://a.example/start/", "same"), ("https://b.example/", "doubtful")):
+        assert relation(first, {"links": [Link("other", url)]}, type="webpage") == expected
+
+
+def test_two_versions_of_a_program_in_zotero_wait_for_review(relation):
+    one, other = ({"extra": {"versionNumber": number}} for number in ("1.0", "2.0"))
+    assert relation(one, other, type="software") == "doubtful"
