@@ -141,7 +141,7 @@ class Carried(Struct, omit_defaults=True, gc=False):
     """The keys and marks that a source holds besides bibliographic facts."""
 
     #: A catalog's "export", a reference manager's "library", or another "catalog", where a paper's
-    #: first record has the marks and each other is a "part".
+    #: first record has its values and links, and each other is a "part".
     origin: Literal["export", "library", "catalog", "part"] = "export"
     #: The library's or the catalog's name for the record, which no edit changes.
     item: str | None = None

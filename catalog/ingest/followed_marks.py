@@ -6,10 +6,10 @@ Only what a source brought is ever taken away again, and what a person took off 
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from catalog.db.clauses import among
-from catalog.db.sql import IN_LIST, id_list
+from catalog.db.sql import IN_LIST, id_list, rows_by_first
 from catalog.db.tables import core, history
 from catalog.db.writer import Writer
 from catalog.errors import UsageError
@@ -37,7 +37,9 @@ class _Former:
     """What was taken off some papers, by a person or by their library."""
 
     def __init__(self, sql: sqlite3.Connection, papers: list[int]) -> None:
-        self._rows = _grouped(sql, "SELECT paper_id, digest FROM _former_marks WHERE", papers)
+        self._rows = rows_by_first(
+            sql, f"SELECT paper_id, digest FROM _former_marks WHERE paper_id {IN_LIST}", papers
+        )
         self.new: list[tuple[int | None, int, int]] = []
 
     def was_deleted(self, paper: int, kind: str, subject: object) -> bool:
@@ -45,7 +47,7 @@ class _Former:
 
     def was_withdrawn(self, paper: int, carried: Carried, kind: str, subject: object) -> bool:
         """Tell whether a colleague's mark is one that they had from a library that has lost it."""
-        return carried.origin == "catalog" and self.was_deleted(paper, f"withdrawn {kind}", subject)
+        return carried.origin != "library" and self.was_deleted(paper, f"withdrawn {kind}", subject)
 
     def note_withdrawal(self, by: RecordRow, carried: Carried, kind: str, subject: object) -> None:
         if carried.origin == "library":
@@ -86,17 +88,17 @@ def _follow_tags(
     papers: list[int],
     former: _Former,
 ) -> Iterator[tuple[RecordRow, str]]:
-    marked = _grouped(
+    marked = rows_by_first(
         writer.sql,
         f"SELECT m.paper_id, m.id, kind, tag_id, iif(name = '{LIBRARY}', anchor, NULL), retired"
         " FROM marks m LEFT JOIN records r ON r.id = anchor"
-        " WHERE +kind IN ('tag', 'untag') AND m.",
+        f" WHERE +kind IN ('tag', 'untag') AND m.paper_id {IN_LIST}",
         papers,
     )
-    keywords = _grouped(
+    keywords = rows_by_first(
         writer.sql,
         "SELECT paper_id, folded FROM paper_tags JOIN tags ON id = tag_id"
-        " WHERE origin = 'source' AND",
+        f" WHERE origin = 'source' AND paper_id {IN_LIST}",
         [entry.paper_id or 0 for entry, carried in items.items() if not carried.item],
     )
     wanted: dict[int, dict[int, str]] = defaultdict(dict)
@@ -122,7 +124,7 @@ def _follow_tags(
                 own.append(mark)
         latest = {mark.tag: mark.kind for mark in own}
         # A library's tag is its own beside a person's. Another catalog's may be theirs come back.
-        held = {m.tag for m in own if m.record == entry.id or carried.origin == "catalog"}
+        held = {m.tag for m in own if m.record == entry.id or carried.origin != "library"}
         for tag, name in wanted[entry.id].items():
             is_unknown = tag not in latest
             if latest.get(tag) == "untag" or (is_unknown and former.was_deleted(paper, "tag", tag)):
@@ -140,11 +142,11 @@ def _follow_notes(
     former: _Former,
     earlier_notes: set[int],
 ) -> Iterator[tuple[RecordRow, str]]:
-    stored = _grouped(
+    stored = rows_by_first(
         writer.sql,
         "SELECT paper_id, id, CAST(text AS TEXT), anchor,"
         f" (SELECT retired FROM records WHERE id = anchor) AND {IS_LIBRARY_NOTE}"
-        " FROM notes n WHERE",
+        f" FROM notes n WHERE paper_id {IN_LIST}",
         papers,
     )
     of_paper: dict[int, list[RecordRow]] = defaultdict(list)
@@ -173,11 +175,3 @@ def _follow_notes(
                 new.append((paper, entry.id, text))
     marks.delete_notes(writer, lost)
     writer.insert(core.notes, ("paper_id", "anchor", "text"), new)
-
-
-def _grouped(sql: sqlite3.Connection, select: str, papers: list[int]) -> dict[int, list[Any]]:
-    """Finish a query whose first column is a paper, and return the rest of its rows by paper."""
-    found = defaultdict(list)
-    for row in sql.execute(f"{select} paper_id {IN_LIST}", (id_list(papers),)):
-        found[row[0]].append(row[1:])
-    return found

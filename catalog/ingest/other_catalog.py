@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from catalog.db import migrations
 from catalog.db.connections import REVISIONS, connect, revision_of, translated_errors
 from catalog.db.database import Database
+from catalog.db.sql import IN_LIST, rows_by_first
 from catalog.errors import DatabaseError, InputError
-from catalog.model import Carried, Record
+from catalog.model import Carried, Record, Tag
 from catalog.papers import anchors, keys, marks, matches, records
 from catalog.papers.assembly import in_slices
 from catalog.papers.columns import COLUMNS
@@ -26,9 +27,18 @@ from catalog.papers.former_marks import digest
 from catalog.papers.lookup import all_paper_ids, keys_of, load_papers
 from catalog.papers.records import RecordRow
 
+_NOTES = (
+    f"SELECT paper_id, anchor, CAST(text AS TEXT) FROM notes WHERE paper_id {IN_LIST} ORDER BY id"
+)
+_TAGS = (
+    "SELECT t.paper_id, (SELECT anchor FROM marks m WHERE m.paper_id = t.paper_id"
+    " AND +m.tag_id = t.tag_id ORDER BY m.id DESC), CAST(name AS TEXT), kind FROM paper_tags t"
+    f" JOIN tags ON id = tag_id WHERE +origin = 'user' AND t.paper_id {IN_LIST} ORDER BY name"
+)
+
 
 def read(copy: Path, own: Database) -> Iterator[Record]:
-    """Yield the records of a private copy of a catalog. The first of each paper has its marks."""
+    """Yield the records of a private copy of a catalog. A paper's first has its values."""
     try:
         with translated_errors(copy), closing(connect(copy)) as sql:
             if revision_of(sql, copy) != REVISIONS[-1]:
@@ -62,18 +72,24 @@ class _Reader:
         for row in rows:
             members[row.paper_id].append(row)
         leads, key_rows = anchors.lead_records(self._sql, ids), keys.keys_by_paper(self._sql, ids)
+        notes, tags = (rows_by_first(self._sql, query, ids) for query in (_NOTES, _TAGS))
+        lineages = {row.id: _lineage(row, stored[row.id]) for row in rows}
         for paper, first in self._marks(ids).items():
             chosen = _distinct(members[paper], stored, leads[paper])
-            held = {row.id for row in chosen[1:]}
-            for number, row in enumerate(chosen):
-                carried = Carried("part", key=first.key) if number else first
-                carried.aliases = [
-                    key.key
-                    for key in key_rows[paper]
-                    if not key.retired
-                    and (key.anchor == row.id if number else key.anchor not in held)
-                ]
-                yield self._record(row, stored[row.id], carried)
+            carried = [first, *(Carried("part", key=first.key) for _ in chosen[1:])]
+            by_lineage = {
+                lineages[row.id]: each for row, each in zip(chosen, carried, strict=False)
+            }
+            # Each mark goes with the record that it follows when the paper is split.
+            holder = {n: by_lineage.get(lineages[n], first) for n in (r.id for r in members[paper])}
+            for anchor, text in notes[paper]:
+                holder.get(anchor, first).notes.append(text)
+            for anchor, name, kind in tags[paper]:
+                holder.get(anchor, first).tags.append(Tag(name, kind, "user"))
+            for key in (key for key in key_rows[paper] if not key.retired):
+                holder.get(key.anchor or 0, first).aliases.append(key.key)
+            for row, each in zip(chosen, carried, strict=False):
+                yield self._record(row, stored[row.id], each)
 
     def _marks(self, ids: Sequence[int]) -> dict[int, Carried]:
         sql, found = self._sql, {}
@@ -84,8 +100,6 @@ class _Reader:
             found[paper_id] = Carried(
                 "catalog",
                 key=paper.key,
-                tags=[tag for tag in paper.tags if tag.origin == "user"],
-                notes=paper.notes,
                 links=paper.own_links,
                 values={name: v for name, v in values[paper_id].items() if name in COLUMNS},
                 apart=sorted(apart[paper_id]),

@@ -31,7 +31,7 @@ LIBRARY = "library"
 IS_LIBRARY_NOTE = (
     "EXISTS (SELECT 1 FROM records r, json_each(r.data, '$.carried.notes') brought"
     " WHERE r.id = n.anchor AND brought.value = n.text"
-    " AND json_extract(r.data, '$.carried.origin') IN ('library', 'catalog'))"
+    " AND json_extract(r.data, '$.carried.origin') IN ('library', 'catalog', 'part'))"
 )
 
 

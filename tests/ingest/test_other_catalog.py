@@ -196,9 +196,12 @@ def test_what_zotero_has_lost_does_not_return_through_a_colleague(catalog, their
     zotero.sql.close()
 
 
-def test_a_merge_that_was_traded_and_then_split_leaves_each_note_on_its_paper(catalog, theirs):
+@pytest.mark.parametrize("is_theirs", [False, True])
+def test_a_traded_merge_that_is_split_leaves_each_note_on_its_paper(catalog, theirs, is_theirs):
     fill(catalog, PEBBLES, MOSS)
-    catalog.note(MOSS_KEY, "On moss")
+    if is_theirs:
+        fill(theirs, PEBBLES, MOSS)
+    (theirs if is_theirs else catalog).note(MOSS_KEY, "On moss")
     catalog.merge([KEY, MOSS_KEY])
     trade(theirs, catalog)
     catalog.split(KEY)
