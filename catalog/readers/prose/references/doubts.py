@@ -14,6 +14,7 @@ from catalog.readers.prose.references.words import (
     mentions,
     words,
 )
+from catalog.text.venues import known_venue
 
 #: Names, a year or a role at the start of a title.
 _HEAD = re.compile(
@@ -25,7 +26,7 @@ _HEAD = re.compile(
 _NUMBERS = re.compile(
     r"\b(?:[Vv]ol(?:ume)?|pp?|[Nn]o|v|[Pp]ages)\.? ?\d|\d (?:[Nn]o|pp?)$|, \d+[,:(]|\d ?\(\d+\)"
     rf"|[.,;] \(?{YEAR}\)?(?:$|[.,;:])|[.,:] \d{{1,3}}$|\d:[A-Z]?\d+(?:[-–]\d+)?$"
-    r"|\) vol$|https?:|\[Internet|\b[Ii]n:"
+    r"|\d\([^()]{1,15}\):|\) vol$|https?:|\[Internet|\b[Ii]n:"
 )
 _BREAK = re.compile(r"[.?!,;:/|][”’\"']? | [-–—/] | [Ii]n (?=[A-Z\d])")
 _STOP = re.compile(r"(?<=[a-z]{3})[.?!] ")
@@ -38,9 +39,13 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
         return None
     is_quoted = not entry.text.startswith(title, start)
     is_marked = is_quoted or start in entry.emphasis or bool(entry.blocks)
-    if not is_marked and _HEAD.match(title):
+    if not is_marked and (_HEAD.match(title) or len(title) == 1):
         return "it may start with the last of the authors or with the year"
     if _NUMBERS.search(title) or (not is_marked and _holds_source(record, source)):
+        return "it may run on into the journal"
+    if not is_marked and re.match(r"\w (?!In\b)[A-Z]", entry.text[start + len(title) - 1 :]):
+        return "only a space parts it from what follows"
+    if not is_marked and _ends_inside_name(title):
         return "it may run on into the journal"
     if not is_marked and re.match("In [A-Z]", title) and not (record.container or record.publisher):
         return "it may be that of the book or the proceedings"
@@ -57,6 +62,14 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
     return None
 
 
+def _ends_inside_name(title: str) -> bool:
+    """Tell whether the cut falls after initials or a comma, where a name goes on."""
+    return (
+        bool(re.search(r"[a-z][.,]? [A-Z].* (?:[A-Z]\.){2}$|,$", title))
+        and "U.S." not in title[-7:]
+    )
+
+
 def _holds_source(record: Record, source: str) -> bool:
     """Tell whether the title's last phrases are like the name of a journal or a conference."""
     first, *others = _BREAK.split(record.title or "")
@@ -64,6 +77,8 @@ def _holds_source(record: Record, source: str) -> bool:
     if any(mentions(each, "conference") or _opens_source(each) for each in named):
         return True
     if re.search(r"\b(?:Proceedings|Conference|Journal) o[fn] [A-Zt]", first):
+        return True
+    if not (record.container or record.publisher) and known_venue(first.rpartition(" ")[2]):
         return True
     is_located = record.volume or re.match(r"\W*\d+[,:( ]+\d", source)
     if is_located and not (record.container or record.publisher):
