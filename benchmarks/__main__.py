@@ -14,6 +14,7 @@ NAMES = (
     "speed",
     "release",
     "repeats",
+    "zotero",
     "queries",
     "ranking",
     "web",

@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import closing
+from operator import methodcaller
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,7 +39,7 @@ class DatabaseCopy:
 
     def connect(self) -> sqlite3.Connection:
         sql = sqlite3.connect(self.path, isolation_level=None)
-        sql.text_factory = lambda data: data.decode(errors="replace")
+        sql.text_factory = methodcaller("decode", "utf-8", "replace")
         return sql
 
     def open(self) -> BinaryIO:

@@ -21,13 +21,6 @@ def to_record(obj: dict[str, Any], input_name: str) -> Record | Problem:
         paper = msgspec.convert(known, Paper, strict=False)
     except msgspec.ValidationError as error:
         return Problem("rejected", "", f"not as a catalog exports it: {error}")
-    record = record_of(paper)
-    record.extra = without(obj, _PAPER_KEYS)
-    return record
-
-
-def record_of(paper: Paper) -> Record:
-    """Return a paper of another catalog as a record that carries its keys and marks."""
     record = Record(**{field: getattr(paper, field) for field in Work.__struct_fields__})
     record.markup = "plain"
     record.id = paper.key
@@ -49,6 +42,7 @@ def record_of(paper: Paper) -> Record:
     # They come back as marks, which the person can take off again.
     own = {link.target for link in paper.own_links}
     record.links = [link for link in paper.links if link.url not in own]
+    record.extra = without(obj, _PAPER_KEYS)
     return record
 
 
