@@ -53,6 +53,12 @@ def test_csv_brings_tags_notes_and_files(catalog, write):
     assert catalog.search("text:marram").total == 1
 
 
+def test_a_csv_is_known_whatever_the_case_of_its_header(catalog, write):
+    header, row = table(Manual_Tags="mine").split("\n", 1)
+    catalog.ingest(write("a.csv", f"{header.upper()}\n{row}"))
+    assert own_tags(catalog.get(KEY)) == ["mine"]
+
+
 def test_a_later_csv_is_followed_by_item_key(catalog, write):
     catalog.ingest(write("a.csv", table(Manual_Tags="old", DOI="10.5555/a")))
     catalog.ingest(write("a.csv", table(Manual_Tags="new", DOI="10.5555/b", Title="Shingle")))

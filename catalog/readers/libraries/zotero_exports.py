@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Mapping
 
 from catalog.model import Carried, Link, Record, Tag
+from catalog.readers.columns import normalize_label
 from catalog.readers.fields import urls_in
 from catalog.readers.libraries.zotero_notes import note_text
 from catalog.readers.values import as_text, without
 from catalog.text.cited_fields import unpublished_statuses
 from catalog.text.clean import clean_text
 
-_COLUMNS = {"Key", "Manual Tags", "Automatic Tags"}
+_COLUMNS = {"key", "manualtags", "automatictags"}
 #: A cell's values are joined by "; ", which a note or a path may also hold.
 _NEXT_NOTE = re.compile(r"(?<=>)\s*; (?=<(?:div|p|h\d|ul|ol|blockquote)\b)")
 _NEXT_PATH = re.compile(r"(?:; )+(?=/|[A-Za-z]:\\|\\\\)|(?:; ?)+$|^(?:; )+")
@@ -51,21 +52,23 @@ def library_marks(tags: Iterable[str], notes: Iterable[str], item: str | None) -
 
 
 def is_zotero_table(names: Iterable[str]) -> bool:
-    return _COLUMNS.issubset(names)
+    return _COLUMNS.issubset(map(normalize_label, names))
 
 
 def add_row_marks(record: Record, row: Mapping[str, str]) -> list[str]:
     """Give a record the tags and notes in its row, and return the paths of its PDFs."""
+    spelled = {normalize_label(name): name for name in row}
 
     def cell(name: str) -> str:
-        return as_text(row.get(name)) or ""
+        return as_text(row.get(spelled.get(normalize_label(name), name))) or ""
 
     own, automatic = (cell(f"{kind} Tags").split("; ") for kind in ("Manual", "Automatic"))
     record.keywords = [name for name in automatic if name]
     notes = map(note_text, _NEXT_NOTE.split(cell("Notes")))
     record.carried = library_marks(own, notes, cell("Key") or None)
     # The second changes with every edit, also of what the export does not hold.
-    record.extra = without(record.extra, ("Notes", "Date Modified", "Automatic Tags"))
+    dropped = [spelled.get(name, "") for name in ("notes", "datemodified", "automatictags")]
+    record.extra = without(record.extra, dropped)
     record.links += [Link("other", url) for url in urls_in(cell("Link Attachments"))]
     paths = _NEXT_PATH.split(cell("File Attachments"))
     return [path for path in paths if path.lower().endswith(".pdf")]
