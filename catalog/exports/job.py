@@ -214,9 +214,11 @@ class _Export:
         )
 
     def _update_vault(self, folder: Path) -> None:
+        from catalog.exports.obsidian.content import Shown
         from catalog.exports.obsidian.syncing import Sync
 
-        sync = Sync(self._sql, folder, self._warn, dry_run=self._request.check)
+        shown = Shown(self._notes, self._request.abstracts, self._request.tags)
+        sync = Sync(self._sql, folder, self._warn, shown, dry_run=self._request.check)
         self._ids = sync.find_notes(self._ids)
         sync.write_notes(
             self._papers(stream_papers(self._sql, self._ids)), self._request.theme_count
@@ -265,9 +267,14 @@ class _Export:
     def _keep_cited(self, document: Path) -> None:
         """Narrow the export to the papers that a document cites, and note its missing keys."""
         try:
-            keys = cited.cited_keys(document, self.warnings.append)
+            keys, unread = cited.citations(document)
         except OSError as error:
             raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
+        if unread and self._request.check:
+            raise InputError(
+                f"{unread[0]}, so its citations cannot be checked. Name the document's .aux file."
+            )
+        self.warnings += [f"{each}, so it was not read." for each in unread]
         if not keys:
             raise InputError(f"{document} cites nothing. Name the main .tex file, or its .aux.")
         everything = self._cites_everything = cited.EVERYTHING in keys

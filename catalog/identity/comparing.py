@@ -382,6 +382,8 @@ def _doubt_about_title(pair: Pair) -> str | None:
         return "unrelated abstracts"
     if not (pair.related_abstracts or pair.one_volume) and _may_be_namesakes(pair):
         return "only a name with an initial in common"
+    if not (pair.related_abstracts or pair.one_volume) and _may_be_another_team(pair):
+        return "a short title, and other authors"
     return None
 
 
@@ -394,6 +396,13 @@ def _may_be_namesakes(pair: Pair) -> bool:
     if is_one_list and a.year == b.year and not pair.early:
         return False
     return not is_distinctive(a.title or "", DISTINCTIVE_WORDS if is_one_list else _UNIQUE_WORDS)
+
+
+def _may_be_another_team(pair: Pair) -> bool:
+    """Tell whether a title such as "Deep learning" is one author's, and again a team's."""
+    fewer, more = sorted((pair.a, pair.b), key=lambda record: len(record.authors))
+    is_alone = len(fewer.authors) == 1 < len(more.authors) and not fewer.more_authors
+    return is_alone and bool(pair.early) and not is_distinctive(fewer.title or "")
 
 
 def _may_be_a_counterpart(pair: Pair) -> bool:

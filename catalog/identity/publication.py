@@ -8,6 +8,7 @@ from catalog.identity.identifiers import own_identifiers
 from catalog.identity.venue_names import MAX_VENUE, venue_names_agree
 from catalog.identity.words import JOURNAL, MEETING, NO_VOLUME_YET, PREPRINT_DOI, PREPRINT_SERVER
 from catalog.model import UNPUBLISHED, Appearance, Record
+from catalog.text.cited_fields import STATUS, unpublished_statuses
 from catalog.text.tokens import words
 from catalog.text.venues import known_venue
 
@@ -98,6 +99,8 @@ def is_online_first(record: Record) -> bool:
     """
     if record.volume:
         return record.volume.lower() in NO_VOLUME_YET
+    if unpublished_statuses(record.extra, ("note", *STATUS)):
+        return True
     is_unnumbered = record.pages == "1-1" and not record.issue
     return is_unnumbered and len(record.authors) > 1 and _medium(record) == "journal"
 

@@ -1,12 +1,13 @@
 """The tool that runs SQL. Its docstring is what an assistant is told about it."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
-from catalog import Catalog
+from catalog import Catalog, UsageError
 from catalog.mcp.arguments import Offset
 from catalog.mcp.budget import clip, opening, page, tokens, visible
 
@@ -18,6 +19,11 @@ _LEAST_CELL_TOKENS = 50
 _NAME_TOKENS = 16
 # More than the table `papers` has. A row of so many cut cells is about one answer.
 _MOST_COLUMNS = 50
+# Any other statement, such as BEGIN, may succeed and have no rows, as if nothing had matched.
+_QUERY = re.compile(
+    r"(?:[\s;]|--[^\n]*+|/\*.*?\*/)*+(?:SELECT|WITH|VALUES|EXPLAIN|PRAGMA\s[^=]*+$)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def sql(
@@ -35,6 +41,8 @@ def sql(
     paper_tags(paper_id, tag_id, origin), links(paper_id, kind, url),
     paper_links(paper_id, kind, other_id), notes(paper_id, text). sqlite_schema lists the rest.
     """
+    if not _QUERY.match(query):
+        raise UsageError("Give one SELECT statement. This tool only reads.")
     found = catalog.sql(query, limit=offset + limit + 1, timeout=SECONDS)
     if not found:
         return "No rows."

@@ -14,6 +14,13 @@ from catalog.text.names.orcids import find_orcids
 from catalog.text.tables import lines
 from catalog.text.venues import canonical_venue, read_venue
 
+#: What people type for the venue of a paper that is not out: "Submitted to Tide Letters".
+_NOT_OUT_YET = re.compile(
+    r"(?:(?P<submitted>(?:manuscript )?submitted|(?:under|in) (?:review|submission|revision))"
+    r"|accepted|to appear|in press|forthcoming)(?: for publication)?"
+    r"(?: (?:to|at|in|for|by) (?:the )?(?P<venue>.+?))?\.?",
+    re.IGNORECASE,
+)
 _DUMMY_VALUES = frozenset(lines("placeholders.txt"))
 #: This is longer than any dummy value such as "N/A", so that real text is not even looked up.
 _MAX_DUMMY_LENGTH = 60
@@ -173,6 +180,10 @@ def _set_venue(clean: Record, given: str | None) -> None:
     """Set the venue, and the year and decision where only the venue's spelling tells them."""
     clean.decision = normal_decision(clean.decision) if clean.decision else None
     clean.venue = given or clean.container
+    if clean.venue and (said := _NOT_OUT_YET.fullmatch(clean.venue)):
+        clean.venue = said["venue"]
+        clean.container = said["venue"] if clean.container == said[0] else clean.container
+        clean.decision = clean.decision or ("submitted" if said["submitted"] else None)
     known = read_venue(clean.venue) if clean.venue else None
     if known is None:
         return

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from catalog.exports.bib.cited import cited_keys
+from catalog import InputError
+from catalog.exports.bib.cited import citations
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,12 @@ from catalog.exports.bib.cited import cited_keys
         ("\\citep{a,% b,\n  c}\n% \\cite{d}\n50\\% \\cite{e}\\\\% \\cite{f}", "a c e"),
         (r"\parencites(x)(y)[1]{a}[2]{b} \autocite[{[x]}]{c}{text} \volcite{3}[4]{d}", "a b c d"),
         (r"\setcitestyle{round}\citetext{x \citealp{a}}\newcommand{\mycite}[1]{\cite{#1}}", "a"),
+        (r"\url{http://x.example/a%20b#c} \cite{a} \href{x%7E}{as \cite{b}} % \cite{z}", "a b"),
+        (r"\iffalse \cite{y} \ifx\a\b \else \fi $a \iff b$ \cite{z} \else \cite{a} \fi", "a"),
+        (r"\let\ifdraft\iffalse \cite{a} \ifdraft x \fi \iffalse \cite{b}", "a b"),
+        (r"\newcommand{\as}[2][]{\citep[#1]{#2}}\def\vs#1#2{#1 \as{#2}}\as[p]{a}\vs{X}{b}", "a b"),
+        (r"\newcommand{\citeboth}[2]{\cite{#1} and \cite{#2}}\citeboth{a}{b}", "a b"),
+        (r"\def\loop#1{\cite{#1}\loop{#1}}\loop{a}\cite{a}\def\ours{b,c}\cite{\ours}", "a b c"),
         (r"\renewcommand{\cite}{\citep} \let\cite\citep \cite{a} {b}", "a"),
         ("\\verb|\\cite{x}| \\begin{comment}\\cite{y}\\end{comment} \\cite{a}", "a"),
         (
@@ -27,15 +34,32 @@ from catalog.exports.bib.cited import cited_keys
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_keys_of_citation_commands_are_found(write, text, keys, encoding):
     path = write("paper.tex", text.replace("\n", "\r\n").encode(encoding))
-    assert cited_keys(path, pytest.fail) == keys.split()
+    assert citations(path) == (keys.split(), [])
 
 
 def test_included_files_are_read_once_and_a_missing_one_is_named(write):
     write("parts/intro.tex", rb"\cite{b}\input{paper}\input{parts/gone}" + b"caf\xe9")
-    warnings = []
     path = write("paper.tex", r"\cite{a}\include{parts/intro}\cite{c}")
-    assert cited_keys(path, warnings.append) == ["a", "b", "c"]
-    assert ["parts/gone" in warning for warning in warnings] == [True]
+    keys, unread = citations(path)
+    assert keys == ["a", "b", "c"]
+    assert ["parts/gone" in each for each in unread] == [True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\input parts/one \relax",
+        r"\InputIfFileExists{parts/one}{}{} \InputIfFileExists{gone}{}{} \input{glyphtounicode}",
+        r"\inputfrom{parts/}{one}",
+        r"\def\where{parts}\input{\where/one}",
+        r"\newcommand{\chapterfile}[1]{\include{parts/#1}}\chapterfile{one}",
+        r"\usepackage{amsmath,mine}\see{a}",
+    ],
+)
+def test_each_way_to_include_a_file_is_followed(write, text):
+    write("parts/one.tex", r"\cite{a}")
+    write("mine.sty", r"\newcommand{\see}[1]{(see \citep{#1})}\def\citep#1{\cite{wrong#1}}")
+    assert citations(write("paper.tex", text)) == (["a"], [])
 
 
 @pytest.mark.parametrize(
@@ -47,7 +71,7 @@ def test_the_files_that_latex_writes_give_the_keys_behind_a_macro(
     body = r"\begin{document}\newcommand{\see}[1]{\cite{#1}}\see{a:1,b}\end{document}"
     write("paper.tex", rf"\documentclass{{article}}\usepackage{{{package}}}{body}")
     run("pdflatex", "-no-shell-escape", "-draftmode", "-interaction=nonstopmode", "paper")
-    assert cited_keys(tmp_path / f"paper.{side}", pytest.fail) == ["a:1", "b"]
+    assert citations(tmp_path / f"paper.{side}").keys == ["a:1", "b"]
 
 
 @pytest.fixture
@@ -92,3 +116,10 @@ def test_citing_everything_exports_every_match(library, write, tmp_path):
     result = library.export(cited_in=path, output=tmp_path / "refs.bib")
     assert (result.count, result.missing) == (3, [])
     assert "q:BATS" in keys_in((tmp_path / "refs.bib").read_text())
+
+
+def test_a_check_does_not_pass_if_a_part_of_the_document_is_missing(library, write, tmp_path):
+    path, refs = write("paper.tex", r"\cite{bats21}\input{gone}"), tmp_path / "refs.bib"
+    assert "includes gone" in library.export(cited_in=path, output=refs).warnings[0]
+    with pytest.raises(InputError, match=r"includes gone.*cannot be checked"):
+        library.export(cited_in=path, output=refs, check=True)

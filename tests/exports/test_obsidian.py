@@ -356,3 +356,24 @@ def test_a_line_written_anywhere_in_the_text_outlasts_every_update(rounds):
         lines.insert(first + place % (len(lines) - first), f"Mine {number}")
         text = "\n".join(lines)
         written = re.findall("^Mine.*", text, re.MULTILINE)
+
+
+def test_what_is_left_out_also_goes_from_the_note_of_a_paper_that_left(sync, folder, catalog):
+    catalog.note(TIDAL, "Reviewer two was right")
+    sync()
+    catalog.remove(TIDAL)
+    sync()
+    sync(notes=False, tags=False, abstracts=False)
+    text = (folder / f"{TIDAL}.md").read_text()
+    assert "has left the catalog" in text
+    assert not re.search("Reviewer two|my-thesis|Tides sort", text)
+
+
+def test_tags_that_differ_in_a_sign_stay_apart():
+    spelled = list(map(escaping.tag, ("c", "c++", "c#", "#c", "A* search")))
+    assert spelled == ["c", "c-plus-plus", "c-sharp", "c", "A-star-search"]
+
+
+def test_a_name_that_no_link_can_hold_is_reported(sync, folder):
+    (folder / f"{TIDAL}.md").rename(folder / "C# [x].md")
+    assert "C# [x].md" in sync().warnings[0]

@@ -106,3 +106,12 @@ def test_a_style_goes_only_with_a_list_of_references(load, cli, options):
     load(PAPER)
     done = cli("export", *options)
     assert done.exit_code and "--style" in done.stderr
+
+
+def test_a_preprint_that_is_cited_as_its_publication_is_reported(load, write, pandoc):
+    catalog = load(PAPER)
+    names = " and ".join(PAPER["authors"])
+    fields = f"title={{{PAPER['title']}}}, author={{{names}}}, year={PAPER['year']}"
+    catalog.ingest([write("a.bib", f"@misc{{early, {fields}, eprint={{2001.01234}}}}")])
+    result = catalog.export(output=io.BytesIO(), style="apa", format="text")
+    assert "is a preprint, and its publication is cited" in result.warnings[0]

@@ -229,3 +229,48 @@ def test_an_entry_without_a_venue_keeps_numbers_that_the_catalog_lacks(update):
 def test_proceedings_get_a_volume_but_no_number_beside_it(update):
     text, _ = update(PREPRINT, PUBLISHED | {"volume": "32", "issue": "1"})
     assert "volume={32}" in text and "number" not in text
+
+
+ARTICLE = PUBLISHED | {"venue": "Tide Letters", "type": "article-journal", "volume": "3"}
+
+
+def entry(kind, fields, title=TITLE, authors="Loon, Ada and Reed, Bo"):
+    return f"@{kind}{{a, title={{{title}}}, author={{{authors}}}, {fields}}}"
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "gone"),
+    [
+        ("techreport", "institution={arXiv}, number={arXiv:2001.00002}, year=2020", "institution"),
+        ("article", "journal={Submitted to Tide Letters}, year=2020", "Submitted"),
+        ("article", "journal={Under review}, year=2020", "review"),
+        ("article", "journal={Tide Letters}, note={In press}, year=2021", "press"),
+        ("article", "journal={Tide Letters}, note={In press}, year=2020", "press"),
+        ("article", "journal={Tide Letters}, year={in press}", "press"),
+    ],
+)
+def test_each_way_to_cite_what_is_not_out_yet_is_upgraded(update, kind, fields, gone):
+    text, _ = update(entry(kind, fields), ARTICLE)
+    assert text.startswith("@article") and gone not in text
+    assert all(part in text for part in ("2021", "volume={3}", "journal={Tide Letters}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (entry("unpublished", "note={Invited talk at the Coast Seminar}, year=2020"), TITLE),
+        (entry("techreport", "institution={Coast Lab}, number={7}, year=2020"), TITLE),
+        (entry("misc", "eprint={2001.01234}, year=2021", f"{TITLE} (Extended Version)"), TITLE),
+        (entry("misc", "eprint={2001.01234}, year=2020", "Deep tides", "Reed, Bo"), "Deep tides"),
+    ],
+)
+def test_a_talk_a_longer_version_and_a_namesake_stay_with_a_warning(update, text, title):
+    new, result = update(text, ARTICLE | {"title": title})
+    assert new == text and "Tide Letters 2021" in result.warnings[0]
+
+
+def test_patch_finds_a_file_with_a_space_in_its_name(load, write, run, tmp_path, monkeypatch):
+    catalog, path = load(PUBLISHED), write("my refs.bib", PREPRINT)
+    monkeypatch.chdir(tmp_path)
+    run("patch", "-t", "-p0", "-i", write("changes.diff", catalog.update_bib(path.name).diff))
+    assert path.read_text() == UPGRADED

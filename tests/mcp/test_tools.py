@@ -179,3 +179,8 @@ def test_each_write_is_one_step_that_undo_takes_back(connect, copy):
     for step in steps:
         copy.undo(step)
     assert copy.get(MELON) == before
+
+
+@pytest.mark.parametrize("query", ["", "-- why", "BEGIN", "PRAGMA cache_size = 5"])
+def test_a_statement_that_is_no_query_is_not_taken_for_an_empty_result(assistant, query):
+    assert "one SELECT" in assistant.fail("sql", query=query)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 from urllib.parse import quote
 
 from catalog.display.links import host, link_name, web_links
@@ -10,7 +11,7 @@ from catalog.display.naming import headline
 from catalog.exports import citation
 from catalog.exports.obsidian.escaping import file_stem, tag, text, value
 from catalog.exports.obsidian.note import NAMING, Content, Subject
-from catalog.exports.obsidian.properties import Value
+from catalog.exports.obsidian.properties import Value, as_items
 from catalog.exports.overview import counted
 from catalog.model import UNPUBLISHED, Link, Paper
 from catalog.results import Related
@@ -23,6 +24,14 @@ _GONE = {
     "paper": "> [!warning] This paper has left the catalog.",
     "theme": "> [!warning] The papers no longer fall into this theme. It is kept as it was.",
 }
+
+
+class Shown(NamedTuple):
+    """Whether a vault is to hold the person's notes, the abstracts and the person's tags."""
+
+    notes: bool
+    abstracts: bool
+    tags: bool
 
 
 def of_paper(
@@ -76,10 +85,14 @@ def of_theme(name: str, papers: Iterable[tuple[str, Paper]]) -> Content:
     )
 
 
-def of_departed(last: Content) -> Content:
+def of_departed(last: Content, shown: Shown) -> Content:
     """Return what a note last said, under a notice that its paper or theme is no more."""
     values = {name: each for name, each in last.properties.items() if name != "theme"}
-    return Content(last.subject, values, {"gone": _GONE[last.subject.kind], **last.paragraphs})
+    if not shown.tags:
+        values["tags"] = [t for t in as_items(values.get("tags", [])) if t.startswith("topic/")]
+    hidden = ["notes"] * (not shown.notes) + ["abstract"] * (not shown.abstracts)
+    paragraphs = {name: each for name, each in last.paragraphs.items() if name not in hidden}
+    return Content(last.subject, values, {"gone": _GONE[last.subject.kind], **paragraphs})
 
 
 def _link_text(address: Link) -> str:

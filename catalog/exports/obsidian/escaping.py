@@ -16,6 +16,9 @@ _ACTIVE_IN_TEXT = re.compile(r"<(?=%)|:(?=:)")
 _OBSIDIAN_MARKUP = re.compile(r"(\\.)|[#^]|%(?=%)|(?<=%)%|=(?==)|(?<==)=")
 _FORMULA = re.compile(r"(?<![\w$\\])\$(?!\s)([^$]+)(?<![\s\\])\$(?![\d$])")
 _ACTIVE_IN_FORMULA = re.compile(r"[`#%]|\[\[|\]\(|::|<[!?/A-Za-z]")
+#: C++, C# and A* are not C and A.
+_SIGNS = {"+": "-plus-", "#": "-sharp-", "*": "-star-"}
+_SIGN_OF_A_NAME = re.compile(r"(?<=[\w+])[+#*]")
 _NOT_IN_YAML = re.compile("[\ud800-\udfff\ufeff\ufffe\uffff]")
 _RESERVED_ON_WINDOWS = re.compile(r"^(?:con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))", re.IGNORECASE)
 # Most file systems allow 255 bytes, and Windows 260 characters for the whole path.
@@ -40,6 +43,7 @@ def value(plain: str) -> str:
 
 def tag(name: str) -> str:
     """Return a name in the characters that a tag may have, or "" if it has none of them."""
+    name = _SIGN_OF_A_NAME.sub(lambda found: _SIGNS[found[0]], name)
     parts = (_keeping(part, "_-").strip("-") for part in name.split("/"))
     spelled = "/".join(filter(None, parts))
     return f"_{spelled}" if spelled.isdigit() else spelled

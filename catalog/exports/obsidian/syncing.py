@@ -26,10 +26,11 @@ class Sync:
         sql: sqlite3.Connection,
         folder: Path,
         warn: Callable[[str, str], None],
+        shown: content.Shown,
         *,
         dry_run: bool,
     ) -> None:
-        self._sql, self._warn, self._dry_run = sql, warn, dry_run
+        self._sql, self._warn, self._shown, self._dry_run = sql, warn, shown, dry_run
         self._vault = Vault(folder)
         #: The notes of each paper and theme. Links lead to the first.
         self._papers: dict[int, list[Path]] = defaultdict(list)
@@ -69,6 +70,12 @@ class Sync:
             self._place(self._themes[name], Subject("theme", name))
         keys = keys_of(self._sql, ids)
         targets = {keys[paper]: self._vault.target(self._papers[paper][0]) for paper in ids}
+        for paper_id in ids:
+            if not targets[keys[paper_id]]:
+                self._warn(
+                    "No link can lead to a name with # ^ [ ] or |, so lists leave out",
+                    self._vault.name(self._papers[paper_id][0]),
+                )
         themes = {
             paper: (target, name)
             for name, members in groups
@@ -125,9 +132,12 @@ class Sync:
             self.changes.append(f"{self._vault.name(path)}: deleted")
             if not self._dry_run:
                 path.unlink()
-        elif note.marked and "gone" not in (last := note.own_content(subject)).paragraphs:
-            self._update([path], content.of_departed(last))
-            self._warn(f"Its {subject.kind} is gone, and the note stays", self._vault.name(path))
+        elif note.marked:
+            last = note.own_content(subject)
+            self._update([path], content.of_departed(last, self._shown))
+            if "gone" not in last.paragraphs:
+                name = self._vault.name(path)
+                self._warn(f"Its {subject.kind} is gone, and the note stays", name)
 
     def _update(self, paths: Iterable[Path], wanted: Content) -> None:
         for path in paths:

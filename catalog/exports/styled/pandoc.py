@@ -14,9 +14,11 @@ from typing import Any, BinaryIO
 from catalog.display.links import is_web_address
 from catalog.errors import CatalogError
 from catalog.exports import citation, csl
+from catalog.exports.bib.own_entries import was_published_since
 from catalog.exports.options import ExportOptions
 from catalog.exports.styled import styles
 from catalog.model import UNPUBLISHED, Paper
+from catalog.papers.drafting import normalize
 
 #: The options of pandoc for each format.
 _WRITERS = {
@@ -54,6 +56,9 @@ def write(papers: Iterable[Paper], out: BinaryIO, options: ExportOptions) -> Non
 def _item(paper: Paper, options: ExportOptions) -> dict[str, Any]:
     item = {name: v for name, v in csl.item(paper, options).items() if name not in _NOT_CITED}
     cited = citation.cite(paper, options.originals(paper))
+    own = (normalize(record) for _, record in options.originals(paper) if record.written)
+    if any(was_published_since(record, paper) for record in own):
+        options.warn("An entry of yours is a preprint, and its publication is cited", paper.key)
     if citation.is_only_on_arxiv(paper, cited):  # As Zotero describes a preprint to a style.
         item.pop("container-title", None)
         item |= {"publisher": "arXiv", "number": f"arXiv:{paper.arxiv}"}

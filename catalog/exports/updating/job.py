@@ -14,7 +14,6 @@ from catalog.errors import InputError
 from catalog.exports import bib_blocks
 from catalog.exports.bib import syntax
 from catalog.exports.bib.latex import definitions
-from catalog.exports.bib.own_entries import was_published_since
 from catalog.exports.files import replacing, streams
 from catalog.exports.updating import editing, matching, revising
 from catalog.exports.updating.revising import Revision
@@ -83,7 +82,7 @@ class _File:
                 continue
             if paper:
                 self._apply(entry, revising.complete(entry, paper, is_ingested=is_ingested))
-            if paper and was_published_since(entry, paper):
+            if paper and revising.has_appeared_since(entry, paper):
                 self._warn(
                     entry, f"is not upgraded, since {revising.reason_to_stay(entry, paper)}."
                 )
@@ -101,6 +100,7 @@ class _File:
         """Return a unified diff, which `patch` can apply unless the file is in UTF-16."""
         old, new = (BytesIO(each).readlines() for each in (self._old, self._new()))
         name = str(self._path).encode(errors="surrogateescape")
+        name += b"\t" * (b" " in name)  # `patch` ends a name at a space, unless a tab follows.
         lines = (
             difflib.diff_bytes(difflib.unified_diff, old, new, name, name) if self._edits else ()
         )

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from catalog.exports.bib import biblatex, bibtex, dialects
 from catalog.exports.bib.own_entries import ENTRY_FIELDS, is_same_place, was_published_since
 from catalog.exports.bib.syntax import Entry, Fields
@@ -16,6 +18,7 @@ from catalog.identity.publication import (
 )
 from catalog.identity.words import PREPRINT_DOI
 from catalog.model import Appearance, Paper, Record
+from catalog.text.cited_fields import unpublished_statuses
 from catalog.text.tokens import letters
 
 #: The fields of a paper that say where it appeared.
@@ -34,6 +37,10 @@ _ONLY_A_PREPRINT = re.compile(
     r"|to appear|forthcoming|\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+/\d{7}|\[[\w., -]+\])++",
     re.IGNORECASE,
 )
+#: People cite these on purpose, for the proofs that the publication lacks.
+_LONGER_VERSION = re.compile(
+    r"\b(?:extended|full|long(?:er)?|complete) version\b|\bwith (?:proofs|appendi)", re.IGNORECASE
+)
 
 
 class Revision(NamedTuple):
@@ -44,15 +51,32 @@ class Revision(NamedTuple):
     fields: Fields
 
 
+def has_appeared_since(entry: Record, paper: Paper) -> bool:
+    """Tell whether an entry cites a preprint, a submission or an article in press that is out."""
+    assert entry.written
+    fields = entry.written.fields
+    is_in_press = unpublished_statuses(fields, ("year", "note", "pubstate")) and not entry.volume
+    if is_in_press and paper.volume and level(paper) is PublicationLevel.PUBLISHED:
+        return True
+    is_report = entry.type == "report"
+    return was_published_since(replace(entry, type="article") if is_report else entry, paper)
+
+
 def is_upgrade(entry: Record, paper: Paper) -> bool:
-    """Tell whether an entry cites a preprint or a submission of a paper that is published now."""
-    return was_published_since(entry, paper) and not reason_to_stay(entry, paper)
+    return has_appeared_since(entry, paper) and not reason_to_stay(entry, paper)
 
 
 def reason_to_stay(entry: Record, paper: Paper) -> str | None:
     """Say why an entry may be meant as it is, although its paper has appeared since."""
+    assert entry.written
     if level(paper) is PublicationLevel.WORKSHOP:
         return f"{place(paper)} had it as a workshop paper"
+    # Reference managers write a preprint as a report of arXiv.
+    if entry.type == "report" and not (entry.arxiv or "arxiv" in letters(entry.publisher or "")):
+        return f"it cites a report, and not the paper in {place(paper)}"
+    said = f"{_whole_title(entry)} {entry.written.fields.get('note') or ''}"
+    if _LONGER_VERSION.search(said) and not _LONGER_VERSION.search(_whole_title(paper)):
+        return f"it cites a longer version than the paper in {place(paper)}"
     if (
         entry.links
         and publication_level(entry) is PublicationLevel.UNKNOWN

@@ -37,6 +37,11 @@ _OWN_FIELDS = frozenset(
     doi url pdf eprint pmid pages file note annotation annote crossref xdata ids options
     """.split()  # noqa: SIM905
 )
+_TALK = re.compile(
+    r"\{*(?:(?:invited|contributed|keynote|plenary|guest|seminar|conference) )*"
+    r"(?:talk|keynote|presentation|slides|lecture(?! notes))\b",
+    re.IGNORECASE,
+)
 #: For these types the school or institution is cited, even if a publisher such as ProQuest is named
 #: too.
 _ISSUED = ("phdthesis", "mastersthesis", "thesis", "techreport", "report")
@@ -302,6 +307,10 @@ def _eprint(source: Mapping[str, str]) -> dict[str, Any]:
 def _type(kind: str, source: Mapping[str, str], record: Record) -> str | None:
     if kind in ("misc", "online", "unpublished", "article") and record.arxiv:
         return csl_type(kind) if kind == "article" and record.container else "article"
+    if kind in ("misc", "unpublished") and any(
+        _TALK.match(source.get(name, "")) for name in ("note", "howpublished", "type")
+    ):
+        return "speech"
     if kind == "article" and (subtype := source.get("entrysubtype")):
         return csl_type(f"{subtype} article") or csl_type(kind)
     return csl_type(kind) or csl_type(source.get("type"))
