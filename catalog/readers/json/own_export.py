@@ -24,17 +24,6 @@ def to_record(obj: dict[str, Any], input_name: str) -> Record | Problem:
         paper = msgspec.convert(known, Paper, strict=False)
     except msgspec.ValidationError as error:
         return Problem("rejected", "", f"not as a catalog exports it: {error}")
-    record = record_of(paper)
-    record.extra = without(obj, _PAPER_KEYS)
-    return record
-
-
-def _without_nulls(value: Any) -> Any:
-    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
-
-
-def record_of(paper: Paper) -> Record:
-    """Return a paper of another catalog as a record that carries its keys and marks."""
     record = Record(**{field: getattr(paper, field) for field in Work.__struct_fields__})
     record.markup = "plain"
     record.id = paper.key
@@ -56,6 +45,7 @@ def record_of(paper: Paper) -> Record:
     # They come back as marks, which the person can take off again.
     own = {link.target for link in paper.own_links}
     record.links = [link for link in paper.links if link.url not in own]
+    record.extra = without(obj, _PAPER_KEYS)
     return record
 
 
@@ -71,3 +61,7 @@ def _other_appearances(paper: Paper, record: Record) -> list[Appearance]:
         record.decision = same[0].decision
     own = Appearance(record.venue, record.year, record.decision)
     return [seen for seen in paper.appearances if seen != own]
+
+
+def _without_nulls(value: Any) -> Any:
+    return {k: v for k, v in value.items() if v is not None} if isinstance(value, dict) else value
