@@ -15,6 +15,8 @@ _WORK = "mentions"
 _BATCH = 5000
 #: When over this share of the papers is new, reading them all beats searching for each new name.
 _READ_ALL_SHARE = 0.2
+#: Among this many papers, ranking the commonest word's matches takes a tenth of a second.
+HUGE = 200_000
 
 
 def finish_pending(db: Database, pool: Pool, progress: Progress) -> list[Problem]:
@@ -22,6 +24,18 @@ def finish_pending(db: Database, pool: Pool, progress: Progress) -> list[Problem
     problems = attached_pdfs.read_waiting(db, pool, progress)
     _link(db, progress)
     return problems
+
+
+def pack_if_huge(db: Database, progress: Progress) -> None:
+    """Pack the index of a catalog that would be slow to search without, even after `--quick`."""
+    with db.snapshot() as sql:
+        if (size := count_papers(sql)) < HUGE:
+            return
+    from catalog.ranking import packing  # NumPy is slow to import.
+
+    with db.change() as writer:
+        if packing.lacks(writer.sql, int(_READ_ALL_SHARE * size)):
+            packing.pack(writer, progress)
 
 
 def _link(db: Database, progress: Progress) -> None:

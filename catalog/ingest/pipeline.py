@@ -11,7 +11,7 @@ from catalog.bundled import bundled
 from catalog.db.database import Database
 from catalog.errors import UsageError
 from catalog.ingest.committing import Committer
-from catalog.ingest.linking import finish_pending
+from catalog.ingest.linking import finish_pending, pack_if_huge
 from catalog.ingest.preparing import PreparedInputs
 from catalog.ingest.reading import Options, PendingInput
 from catalog.ingest.tally import Tally
@@ -83,6 +83,8 @@ def ingest(
             committer.store(prepared)  # 3. store records, match them, and make papers
         if tally.loaded and not (request.quick or request.dry_run):
             tally.add_unreadable(finish_pending(db, pool, progress))  # 4. attached PDFs, and links
+        elif tally.loaded and not request.dry_run:
+            pack_if_huge(db, progress)
 
 
 def ingest_paths(

@@ -28,6 +28,10 @@ INDEXED_TABLES = ("papers", "notes", "pages")
 # Another client can put a blob, or bytes that are not UTF-8, in a text column.
 _TEXTS = ", ".join(f"CAST({name} AS BLOB)" for name in ("title", "abstract", "summary", "authors"))
 _BATCH = 2000
+_BESIDE_THE_INDEX = (
+    *("_search_titles", "_search_lengths", "_search_stale", "_search_version"),
+    "_packed_leaders",
+)
 
 # A paper in the backlog takes about 1 kB of memory.
 _MOST_WAITING = 10_000
@@ -78,6 +82,9 @@ def add(writer: "Writer", rows: Sequence[IndexRow]) -> None:
     rows = sorted(rows)
     writer.sql.executemany(INSERT, [(paper, *text) for paper, text in rows])
     writer.sql.executemany("INSERT OR IGNORE INTO _search_titles VALUES (?, ?)", _titles(rows))
+    writer.sql.executemany(
+        "INSERT OR REPLACE INTO _search_lengths VALUES (?, ?, ?)", _lengths(rows)
+    )
 
 
 def remove(writer: "Writer", paper_ids: Iterable[int]) -> None:
@@ -105,7 +112,7 @@ def rebuild(writer: "Writer") -> None:
     """Index every paper afresh."""
     sql = writer.sql
     sql.execute("INSERT INTO _search_index (_search_index) VALUES ('delete-all')")
-    for table in ("_search_titles", "_search_stale", "_search_version"):
+    for table in _BESIDE_THE_INDEX:
         sql.execute(f"DELETE FROM {table}")
     sql.execute("INSERT INTO _search_version VALUES (?)", [VERSION])
     for rows in _index_batches(sql.execute(f"SELECT id, {_TEXTS} FROM papers")):
@@ -136,22 +143,23 @@ def is_sound(writer: "Writer") -> bool:
 
 def _actual_contents(sql: sqlite3.Connection) -> tuple[object, ...]:
     return (
-        [paper for (paper,) in sql.execute("SELECT id FROM _search_index_docsize ORDER BY id")],
+        [paper for (paper,) in sql.execute("SELECT rowid FROM _search_index ORDER BY 1")],
+        sql.execute("SELECT paper, text, names FROM _search_lengths ORDER BY 1").fetchall(),
         set(sql.execute("SELECT hash, paper FROM _search_titles")),
         dict(sql.execute("SELECT term, cnt FROM _search_terms")),
     )
 
 
 def _expected_contents(sql: sqlite3.Connection) -> tuple[object, ...]:
-    papers: list[int] = []
+    lengths: list[tuple[int, int, int]] = []
     titles: set[tuple[int, int]] = set()
     counts: Counter[str] = Counter()
     for rows in _index_batches(sql.execute(f"SELECT id, {_TEXTS} FROM papers ORDER BY id")):
-        papers += (paper for paper, _ in rows)
+        lengths += _lengths(rows)
         titles.update(_titles(rows))
         for _, text in rows:
             counts.update(" ".join(text).split())
-    return papers, titles, counts
+    return [paper for paper, *_ in lengths], lengths, titles, counts
 
 
 def is_outdated(sql: sqlite3.Connection) -> bool:
@@ -175,15 +183,30 @@ def _titles(rows: Sequence[IndexRow]) -> list[tuple[int, int]]:
     return [(title_hash(text[0]), paper) for paper, text in rows if text[0]]
 
 
+def _lengths(rows: Sequence[IndexRow]) -> list[tuple[int, int, int]]:
+    return [
+        (paper, len(title.split()) + len(body.split()), len(names.split()))
+        for paper, (title, body, names) in rows
+    ]
+
+
 def _remove(sql: sqlite3.Connection, rows: Sequence[IndexRow]) -> None:
     # Deleting a row that the index does not hold would damage it.
-    held = "SELECT 1 FROM _search_index_docsize WHERE id = ?"
+    held = "SELECT 1 FROM _search_index WHERE rowid = ?"
     sql.executemany(
         "INSERT INTO _search_index (_search_index, rowid, title, abstract, authors)"
         " VALUES ('delete', ?, ?, ?, ?)",
         [(paper, *text) for paper, text in sorted(rows) if sql.execute(held, [paper]).fetchone()],
     )
     sql.executemany("DELETE FROM _search_titles WHERE hash = ? AND paper = ?", _titles(rows))
+    listed = (id_list(paper for paper, _ in rows),)
+    sql.execute(f"DELETE FROM _search_lengths WHERE paper {IN_LIST}", listed)
+    # The triggers that fill this table miss a change of authors, which only the leaders mind.
+    sql.execute(
+        "INSERT INTO _text_changes (paper) SELECT value FROM json_each(?)"
+        " WHERE EXISTS (SELECT 1 FROM _packed_leaders)",
+        listed,
+    )
 
 
 def index_text(

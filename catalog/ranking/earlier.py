@@ -5,8 +5,9 @@ import sqlite3
 import numpy as np
 
 from catalog.db.database import Database
-from catalog.ranking.nearest import nearest, weigh_bags
+from catalog.ranking.nearest import nearest
 from catalog.ranking.similarity import is_informative, query_from_papers
+from catalog.ranking.term_vectors import weigh_bags
 from catalog.ranking.word_index import best_rows, word_index
 
 _CANDIDATES = 12

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.ranking.nearest import Integers, Vectors, nearest
+from catalog.ranking.nearest import nearest
+from catalog.ranking.term_vectors import Integers, Vectors
 
 #: x is the real part and y the imaginary one, which halves the number of passes over the arrays.
 _Points = NDArray[np.complex64]

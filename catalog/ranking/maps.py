@@ -11,9 +11,9 @@ from catalog.db.sql import IN_LIST, id_list
 from catalog.papers.lookup import all_paper_ids
 from catalog.ranking import texts
 from catalog.ranking.layout import lay_out
-from catalog.ranking.nearest import weigh_bags
 from catalog.ranking.scoring import evenly
 from catalog.ranking.similarity import BagOfWords
+from catalog.ranking.term_vectors import weigh_bags
 from catalog.ranking.themes.grouping import group_papers
 from catalog.results import MapPoint, PaperMap
 from catalog.search.selecting import check_limit

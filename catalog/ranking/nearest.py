@@ -1,21 +1,15 @@
 """Finds each paper's nearest neighbours by the cosine of weighted terms, for many at once."""
 
 import os
-from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.ranking.similarity import EXAMPLE, MAX_COUNT, STOP_TERMS, BagOfWords, Statistics
-
-Integers = NDArray[np.intp]
-Floats = NDArray[np.float32]
+from catalog.ranking.term_vectors import Floats, Integers, Parts, Vectors
 
 #: Up to this many papers, one product of dense matrices compares them all, sooner than SciPy is
 #: even imported.
@@ -25,52 +19,13 @@ EXACT_UP_TO = 1500
 # in which that term is strong too. These three numbers trade time against missed neighbours. For
 # the same time, few terms with many papers each miss far fewer than the reverse.
 _STRONGEST_TERMS, PAPERS_PER_TERM, _CANDIDATES = 7, 600, 60
-# The power of a term's IDF in each of the two vectors.
-_IDF_POWER = 0.75
 # Papers at a time: about a tenth of a second, so that Ctrl-C is soon heard.
 BATCH_SIZE = 250
 # Rows that are made dense at a time, at 4 bytes for each term of the catalog.
 _DENSE_ROWS = 25
 _MAX_THREADS = 4
-
-
-@dataclass(frozen=True)
-class Vectors:
-    """A sparse matrix of unit rows, one for each paper, stored by term."""
-
-    size: int
-    terms: Sequence[str]
-    #: Where each term's entries start in `rows` and `values`, and where the last ends.
-    starts: Integers
-    rows: NDArray[np.int32]
-    values: Floats
-
-    def fingerprints(self) -> Floats:
-        """Return a number for each row that depends on its text alone, to give a fixed order."""
-        marks = np.sqrt(np.arange(1, len(self.terms) + 1, dtype=np.float32))
-        return _sums(self.rows, self.values * np.repeat(marks, np.diff(self.starts)), self.size)
-
-    def reordered(self, order: Integers) -> "Vectors":
-        """Return the same vectors with row `order[0]` first, `order[1]` second, and so on."""
-        rows = np.argsort(order).astype(np.int32)[self.rows]
-        return Vectors(self.size, self.terms, self.starts, rows, self.values)
-
-    def dense(self) -> tuple[Floats, Integers]:
-        """Return a dense matrix of the columns that several rows have, and their indexes."""
-        sizes = np.diff(self.starts)
-        shared = np.flatnonzero(sizes > 1)
-        kept = np.repeat(sizes > 1, sizes)
-        matrix = np.zeros((self.size, len(shared)), np.float32)
-        matrix[self.rows[kept], np.repeat(np.arange(len(shared)), sizes[shared])] = self.values[
-            kept
-        ]
-        return matrix, shared
-
-    def sparse(self) -> Any:
-        from scipy.sparse import csc_array
-
-        parts = self.values, self.rows, self.starts.astype(self.rows.dtype)
-        return csc_array(parts, shape=(self.size, len(self.terms))).tocsr()
+# Rows that are copied at a time, at about 1 kB each.
+_ROWS_AT_ONCE = 20_000
 
 
 class Nearest(NamedTuple):
@@ -80,50 +35,17 @@ class Nearest(NamedTuple):
     others: Integers
     scores: Floats
     #: For each pair, the columns that add most to its score. -1 stands for none.
-    shared: Integers
+    shared: NDArray[np.int32]
     #: For each pair, what the first of those adds.
     most: Floats
 
 
-def weigh(
-    by_term: Mapping[str, NDArray[np.uint32]],
-    lengths: NDArray[np.int32],
-    catalog: Statistics | None = None,
-) -> Vectors:
-    """Build unit vectors from each term's postings: a row times 256, plus the count there.
-
-    Without a `catalog`, IDF and mean length are taken from these papers alone.
-    """
-    terms, postings = list(by_term), by_term.values()
-    catalog = catalog or Statistics.of(lengths, lambda some: {t: len(by_term[t]) for t in some})
-    frequencies = catalog.frequencies(terms)
-    idf = np.array([catalog.idf(t, frequencies.get(t, 1)) for t in terms], np.float32)
-    sizes = np.array([len(entries) for entries in postings], np.intp)
-    entries = np.concatenate([np.empty(0, np.uint32), *postings])
-    rows, values = (entries >> 8).view(np.int32), entries.astype(np.uint8).astype(np.float32)
-    values /= values + (EXAMPLE.saturation * catalog.length_norms(lengths))[rows]
-    values *= np.repeat(idf**_IDF_POWER, sizes)
-    norms = np.sqrt(_sums(rows, values * values, len(lengths)))
-    values /= np.maximum(norms, 1e-9)[rows]
-    return Vectors(len(lengths), terms, np.concatenate(([0], sizes.cumsum())), rows, values)
-
-
-def weigh_bags(bags: Iterable[BagOfWords], catalog: Statistics | None = None) -> Vectors:
-    """Build unit vectors from texts, as `weigh` does from postings."""
-    postings: dict[str, array[int]] = defaultdict(lambda: array("I"))
-    lengths = []
-    for row, bag in enumerate(bags):
-        lengths.append(bag.length)
-        for term, count in bag.counts.items():
-            postings[term].append(row << 8 | (count if count < MAX_COUNT else MAX_COUNT))
-    terms = sorted(postings.keys() - STOP_TERMS)
-    by_term = {term: np.array(postings[term], np.uint32) for term in terms}
-    return weigh(by_term, np.array(lengths, np.int32), catalog)
-
-
-def nearest(vectors: Vectors, rows: Integers, count: int, explain: int = 0) -> Iterator[Nearest]:
+def nearest(
+    vectors: Vectors | Parts, rows: Integers, count: int, explain: int = 0
+) -> Iterator[Nearest]:
     """Yield, in batches, the `count` nearest to each of `rows` with `explain` shared terms."""
-    search = _Exact(vectors) if vectors.size <= EXACT_UP_TO else _Pruned(vectors)
+    parts = vectors if isinstance(vectors, Parts) else Parts.of(vectors)
+    search = _Exact(*parts.ranges) if len(parts.sizes) <= EXACT_UP_TO else _Pruned(parts)
 
     def find(start: int) -> Nearest:
         some = rows[start : start + BATCH_SIZE]
@@ -135,8 +57,8 @@ def nearest(vectors: Vectors, rows: Integers, count: int, explain: int = 0) -> I
         if explain:
             columns, products = search.products(np.repeat(some, others.shape[1]), others.ravel())
             shared, most = _strongest(columns, products, explain), products.max(axis=1, initial=0)
-        shared = shared.reshape(*others.shape, shared.shape[1])
-        return Nearest(some, others, scores, shared, most.reshape(others.shape))
+        terms = shared.reshape(*others.shape, shared.shape[1]).astype(np.int32)
+        return Nearest(some, others, scores, terms, most.reshape(others.shape))
 
     # NumPy and SciPy let go of the interpreter's lock while they work.
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS))
@@ -169,13 +91,26 @@ class _Exact:
 class _Pruned:
     """Compares each paper only with those that share one of its strongest terms."""
 
-    def __init__(self, vectors: Vectors) -> None:
-        self._matrix = vectors.sparse()
-        # A term that only one paper has finds no neighbour, so it must not be among the strongest.
-        leads = self._matrix.copy()
-        leads.data *= (np.diff(vectors.starts) > 1)[leads.indices]
-        self._by_term = _kept_per_row(leads.T.tocsr(), PAPERS_PER_TERM)
-        self._strongest = _kept_per_row(leads, _STRONGEST_TERMS)
+    def __init__(self, parts: Parts) -> None:
+        from scipy.sparse import csr_array, vstack
+
+        starts = np.concatenate(([0], parts.sizes.cumsum())).astype(np.int32)
+        columns, values = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+        ends, done, shared, by_term = starts[:-1].copy(), 0, [], []
+        for part in parts.ranges:
+            own = part.sparse()
+            sizes = np.diff(own.indptr)
+            places = np.repeat(ends - own.indptr[:-1], sizes) + np.arange(own.nnz, dtype=np.int32)
+            columns[places], values[places] = own.indices + done, own.data
+            ends += sizes
+            done += len(part.terms)
+            shared.append(np.diff(part.starts) > 1)
+            by_term.append(_kept_per_row(_leads(own, shared[-1]).T.tocsr(), PAPERS_PER_TERM).copy())
+        self._matrix = csr_array((values, columns, starts), shape=(len(parts.sizes), done))
+        self._by_term = vstack(by_term, "csr")
+        is_shared, firsts = np.concatenate(shared), range(0, len(parts.sizes), _ROWS_AT_ONCE)
+        blocks = (_leads(self._matrix[at : at + _ROWS_AT_ONCE], is_shared) for at in firsts)
+        self._strongest = vstack([_kept_per_row(b, _STRONGEST_TERMS).copy() for b in blocks], "csr")
 
     def candidates(self, rows: Integers, count: int) -> tuple[Integers, Floats]:
         rough = self._strongest[rows] @ self._by_term
@@ -212,11 +147,11 @@ class _Pruned:
         return _padded(products.indptr, products.indices, products.data, 1)
 
 
-def _sums(rows: NDArray[np.int32], values: Floats, size: int) -> Floats:
-    """Sum the values by row. `np.bincount` would first copy both arrays at twice the size."""
-    sums = np.zeros(size, np.float32)
-    np.add.at(sums, rows, values)
-    return sums
+def _leads(matrix: Any, is_shared: NDArray[np.bool_]) -> Any:
+    """Return a copy without the terms that only one paper has, since they find no neighbour."""
+    leads = matrix.copy()
+    leads.data *= is_shared[leads.indices]
+    return leads
 
 
 def _by_row(matrix: Floats) -> tuple[Integers, Integers, Floats]:

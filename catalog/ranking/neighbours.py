@@ -3,8 +3,9 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,12 @@ from catalog.db.sql import IN_LIST, id_list
 from catalog.db.tables.core import paper_links
 from catalog.db.writer import Writer
 from catalog.model import Progress, no_progress
-from catalog.papers.lookup import count_papers
+from catalog.papers.lookup import all_paper_ids, count_papers
 from catalog.ranking import packing, postings, texts
-from catalog.ranking.nearest import EXACT_UP_TO, Nearest, nearest, weigh, weigh_bags
+from catalog.ranking.nearest import BATCH_SIZE, EXACT_UP_TO, Nearest, nearest
 from catalog.ranking.similarity import STOP_TERMS, TITLE_WEIGHT, is_informative, query_from_papers
-from catalog.ranking.word_index import PACK_VERSION, WordIndex, best_rows
+from catalog.ranking.term_vectors import Integers, weigh_bags, weigh_in_parts
+from catalog.ranking.word_index import MAX_UNPACKED, WordIndex, best_rows
 from catalog.text.terms import stem
 
 #: A paper has up to this many links. Each takes about 90 bytes, and `similar` can rank more.
@@ -37,6 +39,8 @@ _MAX_SHARE, _MIN_REST = 1 / 3, 0.09
 PAPERS_PER_LOOK_UP = 500
 # When this share of the papers needs neighbours, doing them all costs little more than offering.
 SHARE_TO_REDO_ALL = 0.2
+# As tuples, so many links take about 15 MB.
+_LINKS_AT_ONCE = 50_000
 _STAGE = "Finding similar papers"
 
 #: A paper, its neighbour, their score, and the words that they share.
@@ -45,51 +49,78 @@ _Link = tuple[int, int, float, str | None]
 _IS_DERIVED_SIMILAR = "kind = 'similar' AND origin = 'derived'"
 
 
-@dataclass
-class _Update:
-    """The links that were found, and the packed index, ready to be written."""
+class _Found(NamedTuple):
+    """Some papers' nearest, with the id of each row and the word for each column."""
 
-    #: The papers whose neighbours were found from scratch, and what was found.
+    nearest: Nearest
+    ids: postings.Ids
+    words: Sequence[str]
+
+
+class _Update(NamedTuple):
+    """The papers whose neighbours were found from scratch, and what was found.
+
+    It holds arrays, since the links as tuples would take five times the memory.
+    """
+
     redone: set[int]
-    links: list[_Link] = field(default_factory=list)
-    #: Links from other papers to those, each to be taken if it beats one that is there.
-    offers: list[_Link] = field(default_factory=list)
-    pack: tuple[postings.Rows, dict[str, postings.Postings]] | None = None
+    found: list[_Found]
 
 
 def link_similar(db: Database, progress: Progress = no_progress) -> None:
-    """Do the pending work, all or none of it, so that a run that was stopped leaves no trace."""
+    """Do the pending work, all or none of it, so that a run that was stopped changes no link."""
     with db.change() as writer:
         if not pending.paper_ids(writer.sql, "similar"):
             return
+        _prepare(writer, progress)
+        before = _input_state(writer.sql)
     # The long part holds no lock. Should another program change a text meanwhile, it is done again.
     with db.snapshot() as sql:
-        before = _input_state(sql)
-        found = None if postings.unindexed(sql) else _find(sql, progress)
+        update = _find(sql, progress) if _input_state(sql) == before else None
     with db.change() as writer:
-        if found is None or _input_state(writer.sql) != before:
-            found = _find(writer.sql, progress)
-        _write(writer, found, progress)
+        if update is None or _input_state(writer.sql) != before:
+            _prepare(writer, progress)
+            update = _find(writer.sql, progress)
+        _write(writer, update, progress)
 
 
 def _input_state(sql: sqlite3.Connection) -> object:
-    return postings.state(sql), pending.paper_ids(sql, "similar")
+    waiting = hash(tuple(pending.paper_ids(sql, "similar")))
+    return postings.state(sql), waiting
+
+
+def _to_redo(sql: sqlite3.Connection) -> set[int] | None:
+    """Return the papers whose neighbours are to be found, or None for all."""
+    waiting, size = pending.paper_ids(sql, "similar"), count_papers(sql)
+    if size <= EXACT_UP_TO or len(waiting) >= SHARE_TO_REDO_ALL * size:
+        return None
+    # A link to a paper whose text changed may no longer be deserved.
+    return {*waiting, *_pointing_at(sql, waiting)}
+
+
+def _are_few(sql: sqlite3.Connection, redone: set[int] | None) -> bool:
+    return redone is not None and len(redone) * PAPERS_PER_LOOK_UP <= count_papers(sql)
+
+
+def _prepare(writer: Writer, progress: Progress) -> None:
+    """Make the packed index fit for `_find`. A small catalog is quick enough without one."""
+    sql = writer.sql
+    if count_papers(sql) <= EXACT_UP_TO:
+        packing.drop_pack(writer)
+    elif packing.lacks(sql, MAX_UNPACKED if _are_few(sql, _to_redo(sql)) else 0):
+        packing.pack(writer, progress)
 
 
 def _find(sql: sqlite3.Connection, progress: Progress) -> _Update:
-    waiting, size = pending.paper_ids(sql, "similar"), count_papers(sql)
-    if size <= EXACT_UP_TO or len(waiting) >= SHARE_TO_REDO_ALL * size:
-        return _find_together(sql, None, progress)
-    # A link to a paper whose text changed may no longer be deserved.
-    redone = {*waiting, *_pointing_at(sql, waiting)}
-    if len(redone) * PAPERS_PER_LOOK_UP <= size and (index := WordIndex(sql)).is_packed:
-        return _find_singly(index, redone, progress)
-    return _find_together(sql, redone, progress)
+    redone = _to_redo(sql)
+    if redone is not None and _are_few(sql, redone):
+        return _Update(redone, list(_find_singly(WordIndex(sql), redone, progress)))
+    found = _find_together(sql, redone, progress)
+    return _Update(set(all_paper_ids(sql)) if redone is None else redone, found)
 
 
-def _find_singly(index: WordIndex, redone: set[int], progress: Progress) -> _Update:
+def _find_singly(index: WordIndex, redone: set[int], progress: Progress) -> Iterator[_Found]:
     """Ask the index for each paper's candidates, and compare it with those."""
-    found = _Update(redone)
     for done, row in enumerate(np.flatnonzero(index.among(redone))):
         progress(_STAGE, done, len(redone))
         (bag,) = index.bags(np.array([row]))
@@ -99,46 +130,47 @@ def _find_singly(index: WordIndex, redone: set[int], progress: Progress) -> _Upd
         vectors = weigh_bags(index.bags(rows), index.statistics)
         words = _display_words(vectors.terms, dict(reversed(bag.spellings())))
         for part in nearest(vectors, np.array([0]), _OFFERS, _SHARED_WORDS):
-            _collect(found, _links(part, index.ids[rows], words))
-    return found
+            yield _Found(part, index.ids[rows], words)
 
 
-def _find_together(sql: sqlite3.Connection, redone: set[int] | None, progress: Progress) -> _Update:
+def _find_together(
+    sql: sqlite3.Connection, redone: set[int] | None, progress: Progress
+) -> list[_Found]:
     """Read every paper's terms, and find the neighbours of `redone`, or of all for None."""
+    progress("Reading the index", 0, None)
     rows = postings.indexed_rows(sql)
-    by_term = _read_postings(sql, rows, progress)
-    spellings = {stem(word): word for word in reversed(texts.words_by_frequency(sql))}
-    every = _ids_by_key(sql)
-    _free_cache(sql)
-    vectors = weigh(by_term, rows.lengths)
+    read = partial(_all_postings, sql, rows)
     # Ties are broken by position, which must not depend on the order of arrival.
-    places = {paper: place for place, paper in enumerate(every)}
-    by_key = np.array([places.get(paper, 0) for paper in rows.ids.tolist()], np.intp)
-    order = np.lexsort((by_key, vectors.fingerprints()))
-    vectors, ids = vectors.reordered(order), rows.ids[order]
+    vectors, order = weigh_in_parts(read, rows.lengths, _places_by_key(sql, rows.ids))
+    ids = rows.ids[order]
+    spellings = {stem(word): word for word in reversed(texts.words_by_frequency(sql))}
     words = _display_words(vectors.terms, spellings)
-
-    found = _Update(set(every) if redone is None else redone)
-    wanted = np.flatnonzero(np.isin(ids, list(found.redone)))
-    done = 0
+    _free_cache(sql)
+    wanted = np.arange(len(ids)) if redone is None else np.flatnonzero(np.isin(ids, list(redone)))
+    parts: list[Nearest] = []
     for part in nearest(vectors, wanted, NEIGHBOURS if redone is None else _OFFERS, _SHARED_WORDS):
-        _collect(found, _links(part, ids, words))
-        done += len(part.rows)
-        progress(_STAGE, done, len(wanted))
-    if len(ids) > EXACT_UP_TO:  # In a smaller catalog the search index is quick enough.
-        found.pack = rows, by_term
-    return found
+        parts.append(part)
+        progress(_STAGE, min(len(parts) * BATCH_SIZE, len(wanted)), len(wanted))
+    return [_Found(part, ids, words) for part in _in_order_of_id(parts, ids)]
 
 
-def _read_postings(
-    sql: sqlite3.Connection, rows: postings.Rows, progress: Progress
-) -> dict[str, postings.Postings]:
-    by_term: dict[str, postings.Postings] = {}
-    for term, entries in postings.all_indexed_postings(sql, rows.ids, TITLE_WEIGHT, STOP_TERMS):
-        if len(by_term) % 1000 == 0:
-            progress("Reading the index", len(by_term), None)
-        by_term[term] = entries
-    return by_term
+def _all_postings(
+    sql: sqlite3.Connection, rows: postings.Rows
+) -> Iterator[tuple[str, postings.Postings]]:
+    if count_papers(sql) > EXACT_UP_TO:
+        return postings.all_packed_postings(sql)
+    batches = postings.all_instances(sql, STOP_TERMS)
+    return chain.from_iterable(postings.to_postings(b, rows.ids, TITLE_WEIGHT) for b in batches)
+
+
+def _in_order_of_id(parts: list[Nearest], ids: postings.Ids) -> Iterator[Nearest]:
+    """Yield the same rows in slices, in the order in which their links are quickest to write."""
+    if parts:
+        whole = Nearest._make(map(np.concatenate, zip(*parts, strict=True)))
+        parts.clear()
+        order, size = np.argsort(ids[whole.rows]), _LINKS_AT_ONCE // whole.others.shape[1]
+        for start in range(0, len(order), size):
+            yield Nearest._make(column[order[start : start + size]] for column in whole)
 
 
 def _display_words(terms: Sequence[str], spellings: Mapping[str, str]) -> list[str]:
@@ -161,26 +193,21 @@ def _links(part: Nearest, ids: postings.Ids, words: Sequence[str]) -> Iterator[l
         ]
 
 
-def _collect(found: _Update, ranked: Iterable[list[_Link | None]]) -> None:
-    for links in ranked:
-        found.links += filter(None, links[:NEIGHBOURS])
-        found.offers += [
-            (other, paper, score, words)
-            for paper, other, score, words in filter(None, links)
-            if other not in found.redone
+def _write(writer: Writer, update: _Update, progress: Progress) -> None:
+    """Give the papers their links, and offer each as a neighbour to the others nearest to it."""
+    _replace_links(writer, update.redone, ())
+    for done, found in enumerate(update.found):
+        progress("Saving similar papers", done, len(update.found))
+        ranked = list(_links(*found))
+        offers = [
+            (link[1], link[0], *link[2:])
+            for link in chain.from_iterable(ranked)
+            if link and link[1] not in update.redone
         ]
-
-
-def _write(writer: Writer, found: _Update, progress: Progress) -> None:
-    progress("Saving similar papers", 0, None)
-    if found.pack:
-        packing.pack(writer, PACK_VERSION, found.pack[0], found.pack[1].items())
-    elif count_papers(writer.sql) <= EXACT_UP_TO:
-        packing.drop_pack(writer)
-    improved = _improved(writer.sql, found.offers)
-    links = sorted(chain(found.links, *improved.values()))
-    _replace_links(writer, [*found.redone, *improved], links)
-    pending.mark_done(writer, "similar", found.redone)
+        improved = _improved(writer.sql, offers)
+        own = (link for links in ranked for link in links[:NEIGHBOURS] if link)
+        _replace_links(writer, improved, sorted(chain(own, *improved.values())))
+    pending.mark_done(writer, "similar", update.redone)
 
 
 def _improved(sql: sqlite3.Connection, offers: Sequence[_Link]) -> dict[int, list[_Link]]:
@@ -198,8 +225,13 @@ def _improved(sql: sqlite3.Connection, offers: Sequence[_Link]) -> dict[int, lis
     return improved
 
 
-def _ids_by_key(sql: sqlite3.Connection) -> list[int]:
-    return [paper for (paper,) in sql.execute("SELECT id FROM papers ORDER BY key, id")]
+def _places_by_key(sql: sqlite3.Connection, ids: postings.Ids) -> Integers:
+    """Return where each of these papers, given in order of id, comes in the order of keys."""
+    cursor = sql.execute("SELECT id FROM papers ORDER BY key, id")
+    by_key = np.fromiter(chain.from_iterable(cursor), np.int64)
+    places = np.zeros(len(ids), np.intp)
+    places[ids.searchsorted(by_key[np.isin(by_key, ids)])] = np.flatnonzero(np.isin(by_key, ids))
+    return places
 
 
 def _free_cache(sql: sqlite3.Connection) -> None:

@@ -1,7 +1,7 @@
 """Reading postings as arrays: which papers hold a term, and how often. Nothing is weighted here.
 
 The search index knows, but SQLite hands its entries over one by one, at half a microsecond each.
-So finding neighbours, which has to read all of them anyway, leaves a packed copy behind.
+So a large catalog keeps a packed copy, which `packing` writes.
 """
 
 import sqlite3
@@ -18,9 +18,12 @@ Ids = NDArray[np.int64]
 #: A term that is only an author's name has a count of 0.
 Postings = NDArray[np.uint32]
 
+#: A term, and for each of its uses a paper's id times 4, plus 2 in a title or 1 in an abstract.
+Instances = tuple[str, str]
+
 POSTING_TYPE = "<u4"
 # Most terms are rare, and NumPy's cost for each call would outweigh them one by one.
-_TERMS_AT_ONCE = 300
+_TERMS_AT_ONCE, _CHARACTERS_AT_ONCE = 300, 4_000_000
 _INSTANCES = (
     "SELECT term, group_concat(doc * 4 + CASE col WHEN 'abstract' THEN 1 WHEN 'title' THEN 2"
     " ELSE 0 END) FROM _search_instances WHERE {} GROUP BY term"
@@ -49,33 +52,36 @@ def state(sql: sqlite3.Connection) -> tuple[object, ...]:
     return *stamp(sql), *sql.execute(query).fetchone()
 
 
-def indexed_rows(sql: sqlite3.Connection) -> Rows:
-    ids, sizes = sql.execute(
-        "SELECT group_concat(id), group_concat(hex(sz), '') FROM _search_index_docsize"
-    ).fetchone()
-    titles, abstracts, _ = _varints(bytes.fromhex(sizes or "")).reshape(-1, 3).T
-    return Rows(_numbers(ids), (titles + abstracts).astype(np.int32))
+def indexed_rows(sql: sqlite3.Connection, *, with_names: bool = False) -> Rows:
+    length = "text + names" if with_names else "text"
+    query = f"SELECT group_concat(paper), group_concat({length}) FROM _search_lengths"
+    ids, lengths = map(numbers_in, sql.execute(query).fetchone())
+    return Rows(ids, lengths.astype(np.int32))
 
 
 def indexed_postings(sql: sqlite3.Connection, term: str, ids: Ids, title_weight: int) -> Postings:
     found = sql.execute(_INSTANCES.format("term = ?"), (term,)).fetchall()
-    return dict(_to_postings(found, ids, title_weight)).get(term, np.empty(0, np.uint32))
+    return dict(to_postings(found, ids, title_weight)).get(term, np.empty(0, np.uint32))
 
 
-def all_indexed_postings(
-    sql: sqlite3.Connection, ids: Ids, title_weight: int, left_out: Collection[str]
-) -> Iterator[tuple[str, Postings]]:
-    """Yield every term of the titles and abstracts with its postings, in order.
+def all_instances(sql: sqlite3.Connection, left_out: Collection[str]) -> Iterator[list[Instances]]:
+    """Yield every term of the search index with its instances, in order and in batches.
 
     The terms left out are a third of the index, so it is read in the ranges between them.
     """
     gaps = sorted(left_out)
     starts = ["", *(f"{term}\x01" for term in gaps)]
     ends = [*(f"{t[:-1]}{chr(ord(t[-1]) - 1)}{LAST_CHARACTER}" for t in gaps), LAST_CHARACTER]
+    batch: list[Instances] = []
+    size = 0
     for bounds in zip(starts, ends, strict=True):
-        cursor = sql.execute(_INSTANCES.format("term >= ? AND term <= ?"), bounds)
-        while found := cursor.fetchmany(_TERMS_AT_ONCE):
-            yield from _to_postings(found, ids, title_weight)
+        for found in sql.execute(_INSTANCES.format("term >= ? AND term <= ?"), bounds):
+            batch.append(found)
+            size += len(found[1])
+            if len(batch) == _TERMS_AT_ONCE or size > _CHARACTERS_AT_ONCE:
+                yield batch
+                batch, size = [], 0
+    yield batch
 
 
 def indexed_frequencies(sql: sqlite3.Connection, terms: Iterable[str]) -> dict[str, int]:
@@ -99,6 +105,11 @@ def packed_postings(sql: sqlite3.Connection, term: str) -> Postings:
     return np.frombuffer(found[0] if found else b"", POSTING_TYPE)
 
 
+def all_packed_postings(sql: sqlite3.Connection) -> Iterator[tuple[str, Postings]]:
+    for term, entries in sql.execute("SELECT term, postings FROM _packed_postings ORDER BY term"):
+        yield term, np.frombuffer(entries, POSTING_TYPE)
+
+
 def packed_frequencies(sql: sqlite3.Connection, terms: Iterable[str]) -> dict[str, int]:
     query = f"SELECT term, length(postings) / 4 FROM _packed_postings WHERE term {IN_LIST}"
     return dict(sql.execute(query, (id_list(terms),)))
@@ -113,17 +124,17 @@ def unpacked(sql: sqlite3.Connection, limit: int) -> list[int]:
     return [paper for (paper,) in sql.execute(query, (limit,))]
 
 
-def _numbers(text: str | None) -> Ids:
+def numbers_in(text: str | None) -> Ids:
     return np.fromstring(text or "", dtype=np.int64, sep=",")
 
 
-def _to_postings(
-    found: Sequence[tuple[str, str]], ids: Ids, title_weight: int
+def to_postings(
+    found: Sequence[Instances], ids: Ids, title_weight: int
 ) -> Iterator[tuple[str, Postings]]:
     """Sum each term's instances, which come in order of paper. Authors' names are passed over."""
     if not found:
         return
-    numbers = _numbers(",".join(instances for _, instances in found))
+    numbers = numbers_in(",".join(instances for _, instances in found))
     term_starts = np.cumsum([0, *(instances.count(",") + 1 for _, instances in found)])
     papers = numbers >> 2
     is_first = np.concatenate(([True], papers[1:] != papers[:-1]))
@@ -134,15 +145,3 @@ def _to_postings(
     bounds = firsts.searchsorted(term_starts)
     for n in np.flatnonzero(np.add.reduceat(counts, bounds[:-1])).tolist():
         yield found[n][0], entries[bounds[n] : bounds[n + 1]]
-
-
-def _varints(data: bytes) -> Ids:
-    """Decode SQLite's varints: seven bits a byte, highest first, ended by a clear top bit."""
-    raw = np.frombuffer(data, np.uint8)
-    ends = np.flatnonzero(raw < 128)
-    values = raw[ends].astype(np.int64)
-    sizes = np.diff(ends, prepend=-1)
-    for back in range(1, int(sizes.max(initial=1))):
-        longer = sizes > back
-        values[longer] |= (raw[ends[longer] - back] & 127).astype(np.int64) << 7 * back
-    return values

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from catalog.db.sql import IN_LIST, id_list
 from catalog.papers import full_text
 from catalog.papers.full_text import title_hash
-from catalog.search import pdf_pages
+from catalog.search import leaders, pdf_pages
 from catalog.search.conditions import NOT_EDITED, Conditions
-from catalog.search.expressions import BM25, Matcher, any_of
+from catalog.search.expressions import BM25, IN_TITLE, Matcher, any_of
 from catalog.search.filters import Statement
 from catalog.search.query import tree
 from catalog.search.query.tree import Node
@@ -111,6 +111,8 @@ class CompiledQuery:
         """Yield the matches by BM25. For a lone word, the titles that have it come first."""
         # Scores from the index of outside edits cannot be compared with the others.
         yield self._filtered(self._matcher.edited_matches(expression))
+        if limit is not None and limit <= leaders.DEPTH:
+            yield self._filtered(self._first_of_a_common_word(expression))
         tables = f"_search_index({self._statement.bind(expression)}) m{self._join()}"
         select = f"SELECT m.rowid FROM {tables} WHERE "
         condition = self._condition + self._unedited
@@ -124,6 +126,20 @@ class CompiledQuery:
                 yield self._column(f"{select}{in_title} AND {condition} ORDER BY {order}", limit)
             order = f"{in_title} DESC, {order}"
         yield self._column(f"{select}{condition} ORDER BY {order}", limit)
+
+    def _first_of_a_common_word(self, expression: str) -> list[int]:
+        """Return the start of the order that `_ranked` gives without filters, if that is cheap."""
+        parts = tree.conjuncts(self._node) if self._is_lone_word() else ()
+        whole = [
+            p for p in parts if (own := self._matcher.expression(p)) and own.text == expression
+        ]
+        if not (whole and (found := leaders.candidates(self._sql, self._matcher, whole[0]))):
+            return []
+        select = (
+            f"SELECT rowid FROM _search_index(?) m WHERE (+rowid {IN_LIST} OR +rowid > ?)"
+            f"{self._unedited} ORDER BY {IN_TITLE} DESC, {BM25}, 1 LIMIT ?"
+        )
+        return [paper for (paper,) in self._sql.execute(select, [expression, *found])]
 
     def _is_lone_word(self) -> bool:
         """Return whether the query wants one word, or any of several, like an acronym's forms.

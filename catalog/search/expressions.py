@@ -16,7 +16,9 @@ from catalog.text.terms import stem
 
 #: The weights of title, abstract and authors. BM25 saturates, so it takes this much for a word in
 #: the title to beat the same word several times in another paper's abstract.
-BM25 = "bm25(_search_index, 10, 1, 3)"
+WEIGHTS = (10, 1, 3)
+BM25 = f"bm25(_search_index, {', '.join(map(str, WEIGHTS))})"
+IN_TITLE = "bm25(_search_index, 1, 0, 0) < 0"
 
 _COLUMNS = {
     **{None: "", "title": "title:", "abstract": "abstract:", "author": "authors:"},

@@ -3,6 +3,7 @@ import pytest
 
 from catalog.ranking import nearest
 from catalog.ranking.similarity import BagOfWords
+from catalog.ranking.term_vectors import weigh_bags
 from tests.subjects import papers
 
 
@@ -10,7 +11,7 @@ from tests.subjects import papers
 def test_neighbours_are_those_that_comparing_every_pair_gives(monkeypatch, exact_up_to):
     monkeypatch.setattr(nearest, "EXACT_UP_TO", exact_up_to)
     monkeypatch.setattr(nearest, "BATCH_SIZE", 32)
-    vectors = nearest.weigh_bags(BagOfWords(row["title"], row["abstract"]) for row in papers(30))
+    vectors = weigh_bags(BagOfWords(row["title"], row["abstract"]) for row in papers(30))
     matrix = vectors.sparse().toarray()
     cosines = matrix @ matrix.T
     assert np.diag(cosines) == pytest.approx(1, abs=1e-5)

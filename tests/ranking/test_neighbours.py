@@ -5,7 +5,7 @@ import pytest
 
 from catalog import Catalog
 from catalog.ranking import nearest as finding
-from catalog.ranking import neighbours
+from catalog.ranking import neighbours, term_vectors
 from catalog.upkeep.catching_up import open_database
 from tests.subjects import ingest, other_client, paper, papers
 
@@ -36,6 +36,8 @@ def size(request, monkeypatch):
     if request.param == "large, together":
         monkeypatch.setattr(finding, "EXACT_UP_TO", 0)
         monkeypatch.setattr(finding, "PAPERS_PER_TERM", 8)
+        monkeypatch.setattr(term_vectors, "ENTRIES_A_PART", 100)
+        monkeypatch.setattr(neighbours, "_LINKS_AT_ONCE", 80)
     if request.param == "large, singly":
         monkeypatch.setattr(neighbours, "PAPERS_PER_LOOK_UP", 1)
 

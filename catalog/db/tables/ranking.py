@@ -23,6 +23,14 @@ packed_postings = Table(
     Column("postings", LargeBinary, nullable=False),
 )
 
+# For each common term, a JSON list of the papers that can lead its matches. See `search.leaders`.
+packed_leaders = Table(
+    "_packed_leaders",
+    metadata,
+    Column("term", Text, primary_key=True),
+    Column("papers", Text, nullable=False),
+)
+
 # Papers that were edited or deleted since the copy was made.
 text_changes = Table(
     "_text_changes",

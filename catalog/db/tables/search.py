@@ -18,6 +18,15 @@ search_titles = Table(
     sqlite_with_rowid=False,
 )
 
+# Each paper in the search index, with its number of terms in title and abstract, and in names.
+search_lengths = Table(
+    "_search_lengths",
+    metadata,
+    Column("paper", Integer, primary_key=True),
+    Column("text", Integer, nullable=False),
+    Column("names", Integer, nullable=False),
+)
+
 # Papers whose text another client changed, with the text that the index still holds for them.
 # The index stores no text of its own, and needs the old one to take a paper out.
 search_stale = Table(

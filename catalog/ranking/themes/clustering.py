@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from catalog.ranking.encoder import unit
-from catalog.ranking.nearest import Floats, Integers
+from catalog.ranking.term_vectors import Floats, Integers
 from catalog.ranking.themes.features import Features
 from catalog.ranking.themes.graph import coordinates, neighbour_graph
 

@@ -10,7 +10,7 @@ import numpy as np
 from catalog.db.sql import IN_LIST, id_list
 from catalog.ranking import texts
 from catalog.ranking.encoder import unit
-from catalog.ranking.nearest import Floats, Integers
+from catalog.ranking.term_vectors import Floats, Integers
 from catalog.ranking.themes.clustering import cluster, membership
 from catalog.ranking.themes.features import Features, FeatureSpace
 

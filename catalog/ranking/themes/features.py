@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, hstack
 
 from catalog.ranking import vectors
 from catalog.ranking.encoder import from_bytes, unit
-from catalog.ranking.nearest import Floats, Vectors, weigh_bags
 from catalog.ranking.similarity import BagOfWords, Statistics, is_informative
+from catalog.ranking.term_vectors import Floats, Vectors, weigh_bags
 from catalog.ranking.texts import Text
 from catalog.ranking.themes.noise import foreign_terms, without_label
 from catalog.ranking.themes.topics import Topics, topics_of

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from catalog.ranking.encoder import unit
-from catalog.ranking.nearest import Floats
+from catalog.ranking.term_vectors import Floats
 from catalog.ranking.themes.features import Features
 
 # The numbers here were chosen by agreement with the programmes that benchmarks/themes.py tunes on.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.ranking.nearest import Floats, Integers
 from catalog.ranking.similarity import STOP_TERMS
+from catalog.ranking.term_vectors import Floats, Integers
 from catalog.ranking.themes.phrases import Phrase, Phrases, word_key
 from catalog.ranking.themes.spelling import Speller, joined
 from catalog.text.tables import word_list

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csc_array
 
-from catalog.ranking.nearest import Floats, Integers
+from catalog.ranking.term_vectors import Floats, Integers
 from catalog.ranking.texts import Text
 from catalog.ranking.themes.noise import foreign_terms, without_label
 from catalog.ranking.themes.topics import Topics

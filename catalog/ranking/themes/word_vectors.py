@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from catalog.ranking.encoder import unit
-from catalog.ranking.nearest import Floats, Vectors
+from catalog.ranking.term_vectors import Floats, Vectors
 
 PATH = Path(__file__).with_name("word_vectors.npz")
 

@@ -1,5 +1,5 @@
-from catalog.ranking.nearest import weigh_bags
 from catalog.ranking.similarity import BagOfWords
+from catalog.ranking.term_vectors import weigh_bags
 from catalog.ranking.themes.word_vectors import mean_word_vectors
 
 
