@@ -1,7 +1,8 @@
 """Ruling out, cheaply, records that cannot match a query. It never says that one does."""
 
-from collections.abc import Callable
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterable
+from string import ascii_lowercase, ascii_uppercase
 
 from catalog.model import Record
 from catalog.search.query import tree
@@ -10,27 +11,44 @@ from catalog.text.clean import clean_text
 from catalog.text.fold import fold
 from catalog.text.terms import stem
 
+#: What cleaning may turn into other letters, or take out from between the letters of a word.
+_MAY_HIDE_A_WORD = re.compile(
+    r"""[\\<&\](/\x80-\u200f\u2028-\U0010ffff]  (?:  # Starting with one class keeps this quick.
+        (?<=[^\\<&\](/])                             # any but ASCII and the usual punctuation
+      | (?<=[^\s${(]\\) | (?<=[^\s(][${]\\)          # a command inside a word
+      | (?<=\\)[dD][jhJH]                            # a letter that its command does not spell
+      | (?<=<)[/!A-Za-z] | (?<=&)[#\w] | (?<=\])[(\[]  # a tag, an entity or a link
+      | (?<=\()cid: | (?<=/)s(?:pl|u[bp])\b          # what PDFs and IEEE write for a sign
+    )""",
+    re.VERBOSE,
+)
+_LOWER_CASE = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
+_NO_LETTER = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
+
 
 class Texts:
-    """A record as it was read, with its fields cleaned and folded when they are asked for."""
+    """A record as it was read, whose fields are cleaned only if that could reveal a word."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
+        self._letters: dict[str, bytes] = {}
 
-    @cached_property
-    def title(self) -> str:
-        return self._folded(self.record.title) + " " + self._folded(self.record.subtitle)
+    def letters(self, field: str) -> bytes:
+        """Return a field's letters and digits in lower case, with nothing between its words."""
+        if field not in self._letters:
+            record = self.record
+            if field == "author":
+                texts: Iterable[str | None] = ["; ".join(map(str, record.authors))]
+            elif field == "title":
+                texts = record.title, record.subtitle
+            else:
+                texts = record.abstract, record.summary
+            plain = "".join(map(self._revealed, filter(None, texts)))
+            self._letters[field] = plain.encode(errors="ignore").translate(_LOWER_CASE, _NO_LETTER)
+        return self._letters[field]
 
-    @cached_property
-    def abstract(self) -> str:
-        return self._folded(self.record.abstract) + " " + self._folded(self.record.summary)
-
-    @cached_property
-    def author(self) -> str:
-        return self._folded("; ".join(map(str, self.record.authors)))
-
-    def _folded(self, text: str | None) -> str:
-        return fold(clean_text(text, self.record.markup)) if text else ""
+    def _revealed(self, text: str) -> str:
+        return fold(clean_text(text, self.record.markup)) if _MAY_HIDE_A_WORD.search(text) else text
 
 
 Sieve = Callable[[Texts], bool]
@@ -51,9 +69,9 @@ def sieve_of(node: Node, may_have_venue: Callable[[Filter, Record], bool]) -> Si
         combine = all if isinstance(node, And) else any
         return lambda texts: combine(part(texts) for part in parts)
     if isinstance(node, Text | Near) and (fields := _FIELDS.get(tree.field_of(node))):
-        starts = [_start(word) for text in tree.texts_of(node) for word in text.words]
+        starts = [_start(word).encode() for text in tree.texts_of(node) for word in text.words]
         return lambda texts: all(
-            any(start in getattr(texts, field) for field in fields) for start in starts
+            any(start in texts.letters(field) for field in fields) for start in starts
         )
     if isinstance(node, Range) and node.field == "year":
         years = range(int(node.low or 0), int(node.high or 9999) + 1)

@@ -7,7 +7,9 @@ from catalog import Catalog, UsageError
 from catalog.model import Record
 from catalog.search.query.tree import Text, Word
 from catalog.search.sieve import Texts, sieve_of
+from catalog.text.clean import clean_text
 from catalog.text.terms import stem
+from catalog.text.tokens import search_words
 from tests.samples import KITES, MOSS, PEBBLES, lines
 
 PAPERS = [
@@ -74,6 +76,15 @@ def test_the_sieve_passes_every_form_of_a_word_in_real_text(shared):
         if not sieve_of(Text(typed, (Word(typed),)), None)(Texts(Record(title=written)))
     ]
     assert lost == []
+
+
+@pytest.mark.parametrize("name", ["nips1996", "icra2003", "aaai2022"])
+def test_the_sieve_sees_every_word_that_cleaning_reveals(shared, name):
+    listed = json.loads(gzip.decompress((shared / "corpus" / f"{name}.json.gz").read_bytes()))
+    for text in filter(None, (row.get("abstract") for row in listed)):
+        letters = Texts(Record(abstract=text)).letters("abstract").decode()
+        words = (w for w in search_words(clean_text(text)) if w.isascii() and w.isalnum())
+        assert [word for word in words if word not in letters] == []
 
 
 def test_another_query_adds_to_the_first_and_both_hold_for_a_later_dump(catalog, write):
