@@ -32,6 +32,7 @@ NAMES = (
     "themes",
     "recommend",
     "screening",
+    "cluster",
     "scale",
 )
 
@@ -43,4 +44,6 @@ if unknown := set(sys.argv[1:]) - set(NAMES):
 compileall.compile_dir(Path(catalog.__file__).parent, quiet=1)
 environment = {"BENCH_CATALOG": f"{scratch().name}/corpus.db", **os.environ}
 for name in sys.argv[1:] or NAMES:
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=environment, check=True)
+    flags = ["--embed"] * (name in ("ranking", "themes", "screening"))
+    command = [sys.executable, "-m", f"benchmarks.{name}", *flags]
+    subprocess.run(command, env=environment, check=True)

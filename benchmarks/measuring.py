@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -18,9 +19,16 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(*command: object, env: dict[str, str] | None = None) -> Cost:
-    """Wall time, and the peak sum of resident memory, sampled ten times a second."""
-    started = time.perf_counter()
+def measure(
+    *command: object,
+    env: dict[str, str] | None = None,
+    stop: Callable[[psutil.Popen], bool] = lambda process: False,
+) -> Cost:
+    """Wall time, and the peak sum of resident memory, sampled ten times a second.
+
+    `stop` is called as often, until it says that it has stopped the process.
+    """
+    started, is_stopped = time.perf_counter(), False
     with psutil.Popen(
         list(map(str, command)),
         env=env,
@@ -33,10 +41,11 @@ def measure(*command: object, env: dict[str, str] | None = None) -> Cost:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+            is_stopped = is_stopped or stop(process)
             deadline = time.perf_counter() + _SECONDS_BETWEEN_LOOKS
             while process.poll() is None and time.perf_counter() < deadline:
                 time.sleep(0.005)
-        if process.returncode:
+        if process.returncode and not is_stopped:
             raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(time.perf_counter() - started, peak / 1e6)
 

@@ -68,7 +68,7 @@ def corpus(folder: Path) -> None:
     peer = measure(sys.executable, "-c", SQLITE_UTILS, theirs, CORPUS)
     costs = {
         ("`ingest --quick` of the corpus", 3): catalog(quick, "ingest", "--quick", CORPUS),
-        ("The same with neighbours", 6): catalog(full, "ingest", CORPUS),
+        ("The same with neighbours", 4.5): catalog(full, "ingest", CORPUS),
         ("The same files again", 0.2): catalog(full, "ingest", CORPUS),
     }
     rows: list[list[object]] = [

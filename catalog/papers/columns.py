@@ -74,7 +74,8 @@ def people_in(text: str | None) -> list[Name]:
 def authors_in(text: str | None) -> tuple[list[Name], bool]:
     """Return the authors in a cell or a mark, and whether the list says that there are more."""
     people, has_mark = without_others(people_in(text))
-    return people, bool(people) and (has_mark or is_cut(text or ""))
+    is_typed = not (text or "").endswith("}]")
+    return people, bool(people) and (has_mark or (is_typed and is_cut(text or "")))
 
 
 def paper_values(

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -139,7 +139,7 @@ def _find_together(
     """Read every paper's terms, and find the neighbours of `redone`, or of all for None."""
     progress("Reading the index", 0, None)
     rows = postings.indexed_rows(sql)
-    read = partial(_all_postings, sql, rows)
+    read = _reader_of_postings(sql, rows)
     # Ties are broken by position, which must not depend on the order of arrival.
     vectors, order = weigh_in_parts(read, rows.lengths, _places_by_key(sql, rows.ids))
     ids = rows.ids[order]
@@ -154,13 +154,13 @@ def _find_together(
     return [_Found(part, ids, words) for part in _in_order_of_id(parts, ids)]
 
 
-def _all_postings(
+def _reader_of_postings(
     sql: sqlite3.Connection, rows: postings.Rows
-) -> Iterator[tuple[str, postings.Postings]]:
+) -> Callable[[], Iterable[tuple[str, postings.Postings]]]:
     if count_papers(sql) > EXACT_UP_TO:
-        return postings.all_packed_postings(sql)
+        return partial(postings.all_packed_postings, sql)
     batches = postings.all_instances(sql, STOP_TERMS)
-    return chain.from_iterable(postings.to_postings(b, rows.ids, TITLE_WEIGHT) for b in batches)
+    return [p for b in batches for p in postings.to_postings(b, rows.ids, TITLE_WEIGHT)].copy
 
 
 def _in_order_of_id(parts: list[Nearest], ids: postings.Ids) -> Iterator[Nearest]:
