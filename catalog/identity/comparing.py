@@ -41,6 +41,7 @@ from catalog.identity.similarity import (
     share_coined_name,
     title_words,
 )
+from catalog.identity.statements import contradiction
 from catalog.identity.vetoes import Fact, vetoes
 from catalog.identity.words import SMALL
 from catalog.model import Record
@@ -76,6 +77,8 @@ def compare(a: Record, b: Record) -> Verdict | None:
         return _despite_veto(pair, facts)
     if verdict and verdict.relation == "same" and not pair.shared_id and are_on_two_sites(a, b):
         return _verdict(pair, "doubtful", "pages of two sites")
+    if verdict and verdict.relation == "same" and (stated := contradiction(pair)):
+        return _verdict(pair, "doubtful", stated)
     return verdict
 
 
@@ -107,7 +110,7 @@ def cannot_be_one(a: Record, b: Record) -> bool:
     if vetoes(a, b):
         return True
     pair = Pair(a, b)
-    if pair.titles is Similarity.SIBLING or pair.two_publications:
+    if pair.titles is Similarity.SIBLING or pair.two_publications or contradiction(pair):
         return True
     if pair.place is Place.SAME_PAGES and pair.titles_are(Similarity.SIMILAR):
         return False

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from catalog.identity.words import PLACEHOLDER_DOI
 from catalog.model import Link, Record
 
 KINDS = ("doi", "arxiv", "openreview", "pmid", "acl")
@@ -162,7 +163,7 @@ def _doi_in(text: str) -> str | None:
         doi = doi.rstrip(".,;")
     while (last := doi[-1]) in ")]" and doi.count(last) > doi.count("(" if last == ")" else "["):
         doi = doi[:-1].rstrip(".,;")
-    return doi if doi.partition("/")[2] else None
+    return doi if doi.partition("/")[2] and not PLACEHOLDER_DOI.fullmatch(doi) else None
 
 
 def _may_identify(link: Link) -> bool:

@@ -282,7 +282,8 @@ def _parse(title: str) -> _Title:
     title = title[:MAX_TITLE]
     parts = title_words(title)
     return _Title(
-        whole=letters(_PLUS.sub("plus", title)) or title,
+        whole=letters(_PLUS.sub(lambda sign: "plus" if sign[0] == "++" else "sharp", title))
+        or title,
         bare="".join(parts),
         words=_significant(parts),
         halves=["".join(_significant(words(half))) for half in _SUBTITLE.split(title, maxsplit=1)],

@@ -1,0 +1,63 @@
+"""Records of one title that state a difference elsewhere."""
+
+import pytest
+
+from catalog.identity.comparing import cannot_be_one, compare
+from catalog.model import Link
+
+
+@pytest.mark.parametrize(
+    ("name", "one", "other", "relation"),
+    [
+        ("note", "US Patent 9,123,456", "US Patent 9,222,777", "doubtful"),
+        ("note", "US Patent 9,123,456", "U.S. Patent No. 9123456", "same"),
+        ("note", "Version~2", "Version 3", "doubtful"),
+        ("note", "Version 2.0", "v2", "same"),
+        ("note", "2nd edition", "3rd edition", "doubtful"),
+        ("note", "Version 2", "Chapter 3", "same"),
+        ("note", "Accessed 2021-03-04", "Accessed 2022-01-01", "same"),
+        ("chapter", "1", "2", "doubtful"),
+    ],
+)
+def test_contradicting_numbers_go_to_review(record, name, one, other, relation):
+    a, b = (record(extra={name: value}) for value in (one, other))
+    assert compare(a, b).relation == relation
+    assert cannot_be_one(a, b) == (relation != "same")
+
+
+def test_an_identifier_or_an_abstract_outweighs_a_note(record, abstract):
+    for shared in ({"doi": "10.1234/a"}, {"abstract": abstract}):
+        a, b = (record(extra={"note": f"Version {n}"}, **shared) for n in (2, 3))
+        assert compare(a, b).relation == "same"
+
+
+@pytest.mark.parametrize(
+    ("url", "relation"),
+    [
+        ("https://example.org/scotland", "doubtful"),
+        ("http://www.example.org/wales/", "same"),
+        ("https://example.org/wales/2020?utm_source=mail", "same"),
+    ],
+)
+def test_two_pages_of_one_site_go_to_review(record, url, relation):
+    a, b = (record(links=[Link("other", each)]) for each in ("https://example.org/wales", url))
+    assert compare(a, b).relation == relation
+
+
+def test_c_plus_plus_is_not_c_sharp(record):
+    a, b = (record(f"Sorting pebbles with {name} templates") for name in ("C++", "C#"))
+    assert compare(a, b).relation == "doubtful"
+
+
+@pytest.mark.parametrize(
+    "doi",
+    [
+        "10.1145/nnnnnnn.nnnnnnn",
+        "https://doi.org/10.1145/XXXXXXX.XXXXXXX",
+        "10.1145/1122445.1122456",
+        "10.1109/ACCESS.2017.DOI",
+        "10.1007/978-3-030-XXXXX-X",
+    ],
+)
+def test_a_templates_doi_is_none(record, doi):
+    assert record(doi=doi).doi is None
