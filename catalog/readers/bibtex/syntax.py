@@ -18,6 +18,11 @@ from catalog.model import Problem
 #: More would let a missing brace pair up with a spare one far below, and swallow what is between.
 _REACH = 12
 
+#: A line with no more characters than this cannot hold an author, a title and a year.
+_MIN_CITATION = 25
+
+_YEAR_OR_DOI = re.compile(r"\b(?:(?:1[6-9]|20)\d\d[a-z]?\b|10\.\d{4,9}/)")
+_PHRASE_END = re.compile(r"[.,][”\"]?(?:\s|$)")
 _BLOCK_START = re.compile(r"\n(?=[ \t]*+@[ \t]*+[A-Za-z]\w{0,40}+\s{0,40}+[{(])")
 _OPENING = re.compile(
     r"^[ \t]*+%.*"  # A comment.
@@ -106,7 +111,16 @@ def _entries(blocks: Iterator[str], parser: "_Parser") -> Iterator[Entry | Probl
             return
         text, at, counted = ahead.popleft(), 0, 0
         parser.budget += len(text) * limits.MAX_EXPANSION
-        while opening := _OPENING.search(text, at):
+        is_broken = False
+        while True:
+            opening = _OPENING.search(text, at)
+            end = opening.start() if opening else len(text)
+            if end - at > _MIN_CITATION and not is_broken:
+                line += text.count("\n", counted, at)
+                counted = at
+                yield from _citations_outside(text[at:end], line)
+            if not opening:
+                break
             at = opening.end()
             if opening[0].lstrip().startswith("%"):
                 continue
@@ -115,14 +129,23 @@ def _entries(blocks: Iterator[str], parser: "_Parser") -> Iterator[Entry | Probl
             try:
                 entry, text, at = _entry(parser, text, opening, ahead)
             except _BrokenError as error:
-                at = error.at
+                at, is_broken = error.at, True
                 if (opening[1] or "").lower() != "comment":
                     yield Problem("rejected", f"line {line}", _describe(error, text, opening))
             else:
-                entry.line = line
+                entry.line, is_broken = line, False
                 if entry.kind not in ("string", "comment", "preamble"):
                     yield entry
         line += text.count("\n", counted)
+
+
+def _citations_outside(text: str, first_line: int) -> Iterator[Problem]:
+    """Warn of each line between entries that may cite a work. BibTeX takes it for a comment."""
+    for number, line in enumerate(text.split("\n"), first_line):
+        is_dated = len(line) > _MIN_CITATION and _YEAR_OR_DOI.search(line)
+        if is_dated and len(_PHRASE_END.findall(line)) > 1 and not _FIELD_LIKE.search(f",{line}"):
+            cause = f'not read, since it is outside any BibTeX entry: "{line.strip()[:60]}"'
+            yield Problem("warning", f"line {number}", cause)
 
 
 def _describe(error: _BrokenError, text: str, opening: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ from catalog.readers.prose.references.words import (
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
 from catalog.text.names.parsing import OTHERS, parse_display_name, parse_name, parse_names
+from catalog.text.names.words import is_common_given_name
 from catalog.text.tables import table
 
 #: Characters in an organisation's name that only the date after it shows to be an author.
@@ -85,7 +86,10 @@ _ET_AL = re.compile(
     r"(?:[,;] ?| )(?:(?:and |& )?(?i:et\.? ?al)\b\.?|[\[(]et al\.?[\])]"
     r"|(?:and|&) (?:\d+ )?(?:others|[Cc]oauthors|colleagues))"
 )
-_LIST_END = re.compile(rf"[.,:;](?: |$|(?=[“‘]))|(?<=\.) |(?= \(| ?{YEAR}(?!\d)| [“\"‘]|$)")
+_LIST_END = re.compile(
+    rf"[.,:;](?: |$|(?=[“‘]))|(?<=\.) |(?= \(| ?{YEAR}(?!\d)| [“\"‘]|$)"
+    r"|(?= \[[^\[\]]{1,60} Collaborations?\])"
+)
 _ROLE = re.compile(r"[,.]? ?(?:\((?:[Ee]ds?|[Ee]ditors?|Hrsg)\.?\)|eds?\.|editors?(?=[.,]))")
 _NOBODY = re.compile(r"\[No authors? listed\]|Anon(?:ymous|\.)?(?=[.,:]| [(\d])")
 _REPEAT = re.compile(r"(?:[—–_―-]{3,}|[—―⸻]+)(?=[.,:]| \(| \d)")
@@ -108,6 +112,13 @@ LOWER_CASE_OPENING = re.compile(
 _LOWER_CASE_LAST = re.compile(rf"(?<=\., & )[a-z]{{2,20}}, [a-z](?=\. \({YEAR})")
 _GROUP = re.compile(
     r"[,;] (?:and |& )?(?:(?:for|on behalf of) )?(?:the )?([^.,;:]{5,150})[.:] (?=\D)"
+)
+_COLLABORATION = re.compile(r",? [(\[](?:[Tt]he )?([A-Z][^()\[\].]{1,80})[)\]](?=[,.:] | \()")
+_SOLE_COLLABORATION = re.compile(r"[A-Z][^,.()\[\]]{1,60} (?:Collaborations?|Group)(?=, )")
+_LONE_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}"
+_FAMILIES = re.compile(
+    rf"(?P<names>{_LONE_FAMILY}(?:, {_LONE_FAMILY}){{0,9}}(?P<last>,? (?:and|&) {_LONE_FAMILY})?)"
+    rf"(?(last)|(?P<cut>,? et al\b\.?))(?=,? \(?{YEAR}[a-z]?\)?[.,:] [A-Z“\"‘])"
 )
 _NEXT_NAME = re.compile(rf", ({_WORD}) [A-Z]")
 _FULL_STOP = re.compile(r"(?:(?<=\w\w)|(?<=等))(?<!\bJr)(?<!\bSt)(?<!\bal)\. ")
@@ -133,6 +144,8 @@ def find_byline(entry: EntryText, previous: list[Name]) -> Byline | None:
             return Byline([*previous[:1], OTHERS], et_al.end(), True)
         role = _ROLE.match(text, repeat.end())
         return Byline(previous, (role or repeat).end(), True, are_editors=bool(role))
+    if (group := _SOLE_COLLABORATION.match(text)) and is_only_source(text[group.end() + 2 :]):
+        return Byline([Name(literal=group[0])], group.end(), True)
     limit = min((at for at in entry.blocks if at), default=len(text))
     # No name runs on into the next block, or from plain type into an emphasised title.
     emphasised = (at for at in entry.emphasis if at and not text.startswith(("et", "and"), at))
@@ -148,10 +161,35 @@ def find_byline(entry: EntryText, previous: list[Name]) -> Byline | None:
     found = _longest_scan(entry, shape)
     if found and (role := _ROLE.match(text, found.end)):
         return found._replace(end=role.end(), is_sure=True, are_editors=True)
+    if found and (with_group := _with_collaboration(text, found)):
+        return with_group
     anchored = _before_anchor(text, limit, found)
     if anchored and anchored.end > end:
         anchored = None
-    return anchored or found or _before_full_stop(text)
+    return anchored or found or _only_families(text, shape) or _before_full_stop(text)
+
+
+def _only_families(text: str, shape: str) -> Byline | None:
+    """Read authors who have no initials, as in "Loon & Reed 2019." or "Loon et al. (2019)."."""
+    if not (found := _FAMILIES.match(shape)):
+        return None
+    families = re.split(r",? (?:and|&) |, ", text[: found.end("names")])
+    if not found["cut"] and all(map(is_word, families)):
+        return None
+    names = [Name(family=family) for family in families]
+    return Byline(names + [OTHERS] * bool(found["cut"]), found.end(), True)
+
+
+def _with_collaboration(text: str, byline: Byline) -> Byline | None:
+    """Add the group that physicists put in brackets after the authors, if there is one."""
+    found = _COLLABORATION.match(text, byline.end)
+    if not found or re.search(YEAR, found[1]) or not is_capitalised(found[1]):
+        return None
+    if not (_is_organisation(found[1]) or OTHERS in byline.names or found[1].isupper()):
+        return None
+    people = [name for name in byline.names if name != OTHERS]
+    names = [*people, Name(literal=found[1]), *byline.names[len(people) :]]
+    return byline._replace(names=names, end=found.end())
 
 
 def _longest_scan(entry: EntryText, shape: str) -> Byline | None:
@@ -296,6 +334,11 @@ def _may_end(names: list[Name], found: re.Match[str], is_last: bool) -> bool:
             return False
         # "Loon, A. Tidal Sorting." has no author called A. Tidal.
         return not re.match(r"[A-Z]\.", found["given"]) or found.string[found.end() :][:1] == ","
+    if found.re is _VANCOUVER and found["initials"] in ("II", "III", "IV"):
+        # After a whole name, as in "Ada Loon III", these are no initials.
+        first, *others = names[-1].family.split()
+        is_given = found["initials"] == "III" or is_common_given_name(first)
+        return len(names) > 1 or not (others and is_given)
     if found.re is _UNDOTTED_FIRST:
         # With neither "and" before it nor a year after it, it may be a title such as "DNA Repair".
         return is_last or bool(re.match(rf" {YEAR}[a-z]? [A-Z]", found.string[found.end() :][:8]))

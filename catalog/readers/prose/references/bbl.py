@@ -92,6 +92,7 @@ def _record(tex: Tex, command: str, previous: list[Name]) -> ParsedEntry | str:
     if len(marked) > 2 * MAX_ENTRY:
         return "it is too long for a reference"
     marked = " ".join(marked.split()).replace("``", "“").replace("''", "”")
+    marked = marked.replace(" ~", " ")  # Cleaning would take this tie for "about".
     plain = clean_text(marked, "tex").replace("\\_", "_")
     # A style prints the brackets and commas of a field that an entry lacks.
     plain = re.sub(r"\(\)| (?=[,.](?: |$))", "", plain)
@@ -107,5 +108,5 @@ def _record(tex: Tex, command: str, previous: list[Name]) -> ParsedEntry | str:
             return parsed
         record, doubt = parsed.record, parsed.doubt
     record.id = record.citation_key = tex.text[arguments[-1]].strip()
-    record.markup, record.extra = "plain", {"reference": " ".join(tex.text[start:].split())}
+    record.markup, record.extra["reference"] = "plain", " ".join(tex.text[start:].split())
     return ParsedEntry(record, True, doubt)

@@ -8,6 +8,7 @@ from catalog.model import Link, Name, Problem, Record
 from catalog.readers.columns import load_table
 from catalog.readers.prose.references.authors import Byline, find_byline
 from catalog.readers.prose.references.doubts import doubt_about
+from catalog.readers.prose.references.kinds import add_kind
 from catalog.readers.prose.references.source import add_book_of_essay, add_source
 from catalog.readers.prose.references.title import is_only_source, split_title
 from catalog.readers.prose.references.words import (
@@ -87,6 +88,10 @@ _LOCATOR = re.compile(
     rf"|(?:[Ll]ast )?(?:[Aa]ccessed|[Vv]iewed|[Vv]isited|cited):? (?:on )?(?:\d|{MONTH}))"
     r"|\[Online\])"
 )
+#: A date after these words is that of a visit, and not the work's.
+_ACCESS = re.compile(
+    r"(?i:\b(?:online; )?(?:last )?(?:accessed|retrieved|viewed|visited|cited|Epub)\b)"
+)
 _OTHER = load_table("references.toml")["other_work"].replace("\n", "")
 #: Where an entry may go on to another work, whose DOI and year are not its own.
 _OTHER_WORK = re.compile(
@@ -151,6 +156,7 @@ def _parse_work(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
     is_quoted = re.search(r'[.?!][”"] $', described.text.removesuffix(source)[-3:])
     if not (is_quoted and add_book_of_essay(record, source)):
         add_source(record, source)
+        add_kind(record, source)
     if date and not (date["bracketed"] or date["bare"]):
         record.year = None
     record.title = title or None
@@ -197,6 +203,7 @@ def parse_authorless(entry: EntryText) -> Record | None:
     )
     add_identifiers(record, text)
     add_source(record, source)
+    add_kind(record, source)
     return record if record.year or record.links or record.doi else None
 
 
@@ -235,10 +242,15 @@ def _without_locators(text: str, start: int) -> str:
     if not (found := _LOCATOR.search(text, start)):
         return text
     # Some styles put the year after the address.
-    year = re.search(rf"(?:, {YEAR}| \({YEAR}\))\.?$", text[found.end() :][-12:])
-    is_consulted = re.search("ccessed|etrieved|iewed|isited", text[found.start() :])
+    located = _ACCESS.split(text[found.start() :])[0].rstrip(" ,;([")
+    year = re.search(rf"(?:, (?:{MONTH} )?{YEAR}| \((?:{MONTH} )?{YEAR}\))\.?$", located[-24:])
     kept = text[: found.start()].rstrip(" ,;")
-    return kept + year[0] if year and not is_consulted else kept
+    return kept + year[0] if year else kept
+
+
+def says_where_found(line: str) -> bool:
+    """Tell whether a line opens with an address or a date of access, or leads to another work."""
+    return bool(_LOCATOR.match(f" {line}") or _OTHER_WORK.match(f". {line}", 1))
 
 
 def _why_unreliable(

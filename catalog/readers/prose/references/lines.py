@@ -98,6 +98,8 @@ class Entry:
     text: str
     #: Whether it is the first under a heading such as "References".
     opens_list: bool
+    #: The number and text of each line after its first.
+    later_lines: tuple[tuple[int, str], ...] = ()
 
 
 def entries(text: str) -> list[Entry]:
@@ -105,7 +107,12 @@ def entries(text: str) -> list[Entry]:
     joiner = LineJoiner([line.text for line in lines])
     starts = _marked_starts(lines) or _unmarked_starts(lines, joiner)
     return [
-        Entry(lines[start].number, _joined(lines[start:end], joiner), lines[start].after_heading)
+        Entry(
+            lines[start].number,
+            _joined(lines[start:end], joiner),
+            lines[start].after_heading,
+            tuple((line.number, line.text) for line in lines[start + 1 : end]),
+        )
         for start, end in pairwise([*starts, len(lines)])
     ]
 

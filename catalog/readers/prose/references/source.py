@@ -19,7 +19,7 @@ from catalog.text.names.bylines import is_byline
 from catalog.text.names.parsing import parse_names
 from catalog.text.venues import read_venue
 
-_PAGE = r"[A-Za-z]{0,3}\d+[A-Za-z]?"
+_PAGE = r"[A-Za-z]{0,3}\d+(?:[A-Z]\d\d|[A-Za-z])?"
 _RANGE = rf"{_PAGE}(?: ?[-–—]{{1,2}} ?{_PAGE})?"
 _VOLUME = r"(?P<volume>[A-Z]?\d{1,4}[A-Z]?)"
 _ISSUE = r"(?P<issue>[^()]{1,20})"
@@ -175,7 +175,7 @@ def add_source(record: Record, text: str) -> None:
         name, numbers = "", text
     year = _add_numbers(record, numbers, is_journal=bool(name) and not within)
     record.year = record.year or year or _year(text)
-    if _DOCTORAL.search(text):
+    if _DOCTORAL.search(text) and not within:
         record.type = "thesis"
     elif not record.volume and not within and (imprint := IMPRINT.fullmatch(text)):
         record.publisher, record.type = imprint["publisher"], "book"

@@ -9,6 +9,7 @@ from catalog.readers.prose.references.words import (
     CONTRIBUTORS,
     IMPRINT,
     MONTH,
+    THESIS,
     YEAR,
     EntryText,
     is_capitalised,
@@ -64,16 +65,18 @@ _OPENS_NUMBERS = re.compile(
 _AFTERTHOUGHT = re.compile(
     rf", (?!{YEAR}[-–](?:{YEAR}|\d\d)\b)\d+[-–]\d+[.,]? ?$|\. {YEAR}\.? ?$|"
     r"[,.] (?=(?:[Pp]p?\.|pp?|[Pp]ages) \d)|, vol\. [A-Z]?\d+[.,]? ?$|, (?=pp?\. ?$)|"
+    rf"[.,] (?=\S+ (?i:thesis|diss)){THESIS}(?=[.,]| \()| [(\[]{THESIS}[,)\]]|"
     r", \d{1,4}:(?:pp?\.|$)|, \d+(?:st|nd|rd|th) edn?\b|, (?:trans|ed)\b"
     r"| (?:\((?:\d+(?:st|nd|rd|th) ed|Rev\. ed|Vol\.|pp\.|No\.|arXiv:|Version |Report |Tech)"
-    r"|\((?:[\w.]+ )?Patent No\."
+    r"|\((?:[\w.]+ )?(?:Patent|Publication|Order|Paper) No\."
     r"|\[(?:(?:Conference|Paper|Poster) (?:presentation|session)|Manuscript (?:submitted|in prep)"
     r"|Video|Blog post|Press release|Letter to the editor|Editorial\]|Audio podcast)"
     r"|[(\[](?:Unpublished |Doctoral |Ph\.?D|Master['’]s |Data ?set\]|Computer software|Preprint\]"
     rf"|Internet\]|Online\]|dissertation\])|\({YEAR}[a-z]?\)(?:[.,]|$)|arXiv(?::| preprint))"
 )
 _VOLUME_AND_PAGE = re.compile(
-    rf"[.,]? \(?(?:{YEAR}\)?[,;] ?)?[A-Z]?\d+(?: ?\([\w-]+\)[,:]?|[,:]) ?[A-Z]?\d+(?:[-–]\w+)?"
+    rf"[.,]? \(?(?:{YEAR}\)?[,;] ?)?[A-Z]?\d+(?: ?\([\w-]+\)[,:]?|[,:]) ?[A-Z]?\d+"
+    r"(?:[A-Z]\d+)?(?:[-–]\w+)?"
     rf"(?:,? \(?{YEAR}[a-z]?\)?)?\.?(?:$| (?:doi|DOI|https?|PMID)\b)"
 )
 

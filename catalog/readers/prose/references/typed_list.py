@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from catalog.errors import NotPaperDataError
 from catalog.model import Name, Problem, Record
@@ -23,6 +24,7 @@ from catalog.readers.prose.references.lines import (
 )
 from catalog.readers.prose.references.multiline import read_multiline
 from catalog.readers.prose.references.scholar import has_results, read_results
+from catalog.readers.prose.references.strays import stray_lines, without_strays
 from catalog.readers.prose.references.vetting import vetted
 from catalog.readers.prose.references.words import YEAR
 from catalog.text.characters import without_colours
@@ -132,7 +134,7 @@ def _is_multiline(sample: str) -> bool:
 
 def _records(found: list[Entry]) -> Iterator[Record | Problem]:
     previous: list[Name] = []
-    for entry in found:
+    for entry in chain.from_iterable(map(without_strays, found)):
         place = f"line {entry.line}"
         if _is_short_note(entry):
             yield Problem("skipped", place, f'a note that cites a work again: "{entry.text}"')
@@ -140,7 +142,7 @@ def _records(found: list[Entry]) -> Iterator[Record | Problem]:
         parsed = parse_entry(entry_text(entry.text), previous)
         if not isinstance(parsed, str):
             record = parsed.record
-            record.place, record.extra = place, {"reference": entry.text}
+            record.place, record.extra["reference"] = place, entry.text
             previous = record.authors or record.editors
             if not record.title:
                 yield untitled(place)
@@ -148,6 +150,7 @@ def _records(found: list[Entry]) -> Iterator[Record | Problem]:
                 yield doubtful(place, record.title, parsed.doubt)
             if _RUN_TOGETHER.search(entry.text):
                 yield Problem("warning", place, "a second reference runs on here, and was not read")
+            yield from stray_lines(entry, record)
             yield record
         elif _is_heading(entry):
             yield Problem("skipped", place, f'the heading "{entry.text}"')

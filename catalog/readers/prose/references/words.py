@@ -10,6 +10,12 @@ from catalog.readers.columns import load_table
 EMPHASIS_START, EMPHASIS_END, BLOCK = "⸤", "⸥", "⸽"
 YEAR = r"(?:1[6-9]|20)\d\d"
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b\.?"
+#: "Master's thesis", "Unpublished doctoral dissertation", "PhD diss." and the like.
+THESIS = (
+    r"(?i:(?:unpublished )?(?:(?:master|bachelor)(?:['’]?s)?|doctoral|honou?rs|diploma|senior"
+    r"|undergraduate|ph\.? ?d\.?|d\.?phil\.?|[mb]\.? ?(?:sc?|a|eng|phil)\.?) "
+    r"(?:thesis|dissertation|diss\b)|thesis|dissertation)"
+)
 #: "Oxford, U.K.: Pond Press, 2016".
 IMPRINT = re.compile(
     r"[A-Z][\w.]*(?:,? [A-Z(][\w.)]*){0,4}: (?P<publisher>(?:Univ\.|[^\d:;,.]){2,60})"

@@ -1,0 +1,63 @@
+"""What kind of work a typed reference says it is: a thesis, a patent, a report, a talk."""
+
+import re
+
+from catalog.model import Record
+from catalog.readers.columns import load_table
+from catalog.readers.prose.references.words import MONTH, THESIS, YEAR
+
+_THESIS = re.compile(rf"(?:^|(?<=[(\[])|(?<=[.,)\]] ))(?:{THESIS})(?=$|[.,;:)\]]| \()")
+_DOCTORAL = re.compile(r"ph\.? ?d|d\.?phil|doctor", re.I)
+_MASTERS = re.compile(r"(?:unpublished )?m", re.I)
+_NUMBER = (
+    rf"(?!{MONTH} |{YEAR}\)?\.?$)(?P<number>(?:[A-Z]{{1,6}} )?"
+    r"(?:\d{1,3}(?:[, ]\d{3}\b)++|(?=[\w./-]*\d)\w++(?:[./–-]\w++)*+)(?: [AB]\d\b)?)"
+)
+_PATENT = re.compile(rf"\bPatent(?: App(?:\.|lication))?(?: No\.)? {_NUMBER}")
+_REPORT = re.compile(
+    r"\b(?:(?:Tech(?:nical|\.)|Research|Res\.) [Rr]ep(?:ort\b|\.)|Report(?= No\.)|(?<=, )Rep\.(?= )"
+    rf"|(?:Working|Discussion) [Pp]aper\b)(?:,? [Nn]o\.)?(?: {_NUMBER})?"
+)
+_BRACKETED = re.compile(r"\[([^\[\]]{3,40})\]")
+#: A name that ends at punctuation, other than the full stop of a short word such as "Univ.".
+_NAME = re.compile(r"(?:[^.,;:()\[\]\d]|(?<=\b[A-Z])\.|(?<=\b(?:Univ|Inst|Dept))\.|(?<=\bSt)\.)+")
+_SCHOOL = re.compile(r"Univ|Institut|Inst\.|College|School|Hochschule|[ÉE]cole|Polit?y?tec|Academy")
+
+
+def add_kind(record: Record, source: str) -> None:
+    """Set the type that the words after a title state, with a thesis's school or a number."""
+    if record.type in ("chapter", "paper-conference") and source.startswith(("In", "in")):
+        return
+    if thesis := _THESIS.search(source):
+        record.type, record.container = "thesis", None
+        record.publisher = _school(source[thesis.end() :]) or record.publisher
+        record.extra["genre"] = _genre(thesis[0])
+    elif record.volume and record.container:
+        return
+    elif patent := _PATENT.search(source):
+        record.type, record.issue, record.container = "patent", patent["number"], None
+    elif (report := _REPORT.search(source)) and record.type in (None, "book"):
+        record.type, record.issue = "report", report["number"]
+    elif source.startswith("Poster presented"):
+        record.type = "speech"
+    else:
+        kinds = load_table("references.toml")["kinds"]
+        for label in _BRACKETED.findall(source):
+            named = (kind for kind, labels in kinds.items() if re.fullmatch(labels, label, re.I))
+            record.type = next(named, record.type)
+
+
+def _genre(words: str) -> str:
+    if _DOCTORAL.search(words):
+        return "PhD thesis"
+    if _MASTERS.match(words):
+        return "Master's thesis"
+    words = words.removeprefix("Unpublished ").replace("’", "'")
+    return words[0].upper() + words[1:]
+
+
+def _school(text: str) -> str | None:
+    """Return the first name that is plainly a school's, or else the only name there is."""
+    names = [name for each in _NAME.findall(text) if (name := each.strip())[:1].isupper()]
+    names = [name for name in names if not re.fullmatch(MONTH, name)]
+    return next(filter(_SCHOOL.search, names), names[0] if len(names) == 1 else None)
