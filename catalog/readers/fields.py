@@ -21,6 +21,12 @@ _LINK_FIELDS = {
     **{"code_url": "code", "project_url": "project", "data_url": "data"},
 }
 _URL = re.compile(r"(?:https?://|ftp://|www\.|github\.com/)\S+", re.IGNORECASE)
+#: A DOI, or an address that identifies a paper, which people also type without "https://".
+_BARE_ADDRESS = re.compile(
+    r"(?<![^\s;,|(])(?:(?=(?:(?:dx\.)?doi\.org|arxiv\.org|openreview\.net|aclanthology\.org"
+    r"|pubmed\.ncbi\.nlm\.nih\.gov)/)|(?P<doi>^(?:doi: ?)?)(?=10\.\d{4,9}/\S+$))",
+    re.IGNORECASE,
+)
 _NEXT_URL = re.compile(r"[;,|](?=https?://)")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,\]]+")
 _ARXIV = re.compile(r"arxiv[:./ ]{1,2}(?:org/abs/)?(\d{4}\.\d{4,5})", re.IGNORECASE)
@@ -146,9 +152,15 @@ def urls_in(value: Any) -> list[str]:
     urls: list[str] = []
     for item in as_list(value):
         text = as_text(item.get("url") or item.get("href") if isinstance(item, dict) else item)
+        if text and "://" not in text:
+            text = _BARE_ADDRESS.sub(_scheme, text)
         found = [url for run in _URL.findall(text or "") for url in _NEXT_URL.split(run)]
         urls += found if found == [text] else [url.rstrip(";,|'\"]") for url in found]
     return urls
+
+
+def _scheme(found: re.Match[str]) -> str:
+    return "https://" if found["doi"] is None else "https://doi.org/"
 
 
 def _keywords(value: Any) -> list[str]:

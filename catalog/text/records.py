@@ -44,7 +44,7 @@ _ABSTRACT_LABEL = re.compile(
 _PAGE_PREFIX = re.compile(r"^(?:pp?\.|pages?\b) ?", re.I)
 _PAGE_DASH = re.compile(r" ?(?:[-‐‑‒–—−] ?)+")
 _SHORT_RANGE = re.compile(r"(\d{2,9})-(\d{1,8})")
-_FOOTNOTE_MARKS = re.compile(r"^\d(?=[A-Z][a-z])|(?<=[a-z]{2})[\d¹²³⁴]$|[*∗†‡§]+")
+_FOOTNOTE_MARKS = re.compile(r"^\d(?=[A-Z][a-z])|(?<=[A-Za-z][a-z])[\d¹²³⁴]$|[*∗†‡§]+")
 _NAME_DASH = re.compile(r"(?<=\w)[‐‑–](?=\w)")
 
 

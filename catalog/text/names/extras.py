@@ -80,6 +80,7 @@ _SECOND_LETTER = re.compile(r",(?<=[a-g],)[b-h](?![^,; ])")
 _LONE_LETTER = re.compile(r" [a-z](?:[,;*∗⁎†‡]| and | & |$)")
 _RAISED_LETTERS = re.compile(r" ?[ᵃᵇᶜᵈᵉᶠᵍʰ](?:[,˒]?[ᵃᵇᶜᵈᵉᶠᵍʰ])*+(?![^\W\d])")
 _SHORT_ROLE = re.compile(r"(?:ed|trans|comp)\.")
+_CREDENTIAL = re.compile(r"[A-Z]{2,6}(?:-[A-Z]{1,3})?\.?")
 _STATE = re.compile(r"[A-Z]{2}\.?")
 
 
@@ -206,8 +207,12 @@ def _cleaned(piece: str, degrees: frozenset[str]) -> str:
     if max(map(len, parts)) > _MAX_NAME:
         return piece
     kept: list[str] = []
-    is_in_address = False
+    is_in_address = follows_degree = False
     for part, following in zip(parts, [*parts[1:], ""], strict=True):
+        # No list has every board's letters, but after a degree they can be nothing else.
+        if follows_degree and _CREDENTIAL.fullmatch(part) and not _is_family(kept, following):
+            continue
+        follows_degree = False
         if not kept and not is_in_address and is_organisation(part):
             return piece
         if _starts_an_address(part, following, kept):
@@ -216,7 +221,10 @@ def _cleaned(piece: str, degrees: frozenset[str]) -> str:
             continue
         elif not _is_role(part) or (" " not in part and _is_family(kept, following)):
             is_in_address = False
-            kept += filter(None, [_bare_name(part, kept, degrees)])
+            name = _bare_name(part, kept, degrees)
+            last = part.split()[-1]
+            follows_degree = last.replace(".", "") in _ANY_DEGREE and not name.endswith(last)
+            kept += filter(None, [name])
     return piece if kept == list(filter(None, parts)) else f" {', '.join(kept)} "
 
 

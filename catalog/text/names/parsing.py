@@ -38,8 +38,13 @@ _AND = re.compile(r"(?:^|(?<=[\s,;]))(?:and|AND|&|\\&|&amp;)(?=\s)")
 _LINKS = CONJUNCTIONS | WEAK_CONJUNCTIONS
 _CONJUNCTION = re.compile(rf" ({'|'.join(sorted(_LINKS))}) ")
 #: A list such as "Loon, Reed & Marsh", as a text cites it.
-_FAMILY = r"[^\W\d_][^\s,;.&A-Z]{1,30}(?:-?[A-Z][^\s,;.&A-Z]{2,30})?"
+_FAMILY = (
+    rf"(?:(?:{'|'.join(map(re.escape, sorted(PARTICLES)))}) ){{0,2}}"
+    r"[^\W\d_][^\s,;.&A-Z]{1,30}(?:-?[A-Z][^\s,;.&A-Z]{2,30})?"
+)
 _ONLY_FAMILIES = re.compile(rf"(?:{_FAMILY}, ){{1,20}}{_FAMILY},? (?:and|&) {_FAMILY}")
+#: "LOON AB", in which a short family name could pass for more initials.
+_IN_CAPITALS = re.compile(r"(?:[A-ZÀ-Þ'’-]{2,30} ){1,3}[A-Z]{1,3}\.?")
 #: The characters on each side of a conjunction that are searched for a name.
 _NEAR = 200
 #: Matches a full stop that ends the list, unlike that of an initial or of "Jr.".
@@ -287,6 +292,8 @@ def _split_after_initials(text: str) -> list[str]:
 def _split_at_commas(text: str) -> list[str]:
     """Tell "Loon, Ada", which is one person, from "Ada Loon, Bo Reed", which is two."""
     parts = between_commas(text)
+    if all(map(_IN_CAPITALS.fullmatch, parts)):
+        return parts
     families, givens = parts[::2], parts[1::2]
     if len(families) == len(givens) and all(map(_is_one_person, families, givens)):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
@@ -416,10 +423,20 @@ def _tex_person(words: tuple[str, ...]) -> tuple[Name, ...]:
         bare = east_asian.with_semicolons(bare) if is_east_asian else bare
         if bare != flat:
             flat, parts = bare, _tex_parts(_tex_words(bare))
+    if "&" in flat and _joins_people(words, flat):
+        return tuple(parse_names(flat))
     if "{" not in flat and (";" in flat or _is_comma_list(parts, words[-1] == ",")):
         # Not BibTeX, but what people type: "Ada Loon, Bo Reed, Cy Marsh".
         return tuple(parse_names(flat))
     return (_tex_name(parts),) if parts else ()
+
+
+def _joins_people(words: tuple[str, ...], flat: str) -> bool:
+    """Tell whether an ampersand has a whole name on each side, unlike that of "Loon & Sons"."""
+    if {"&", "\\&"}.isdisjoint(words) or is_organisation(flat):
+        return False
+    sides = [side.strip(" ,") for side in _AND.split(flat)]
+    return all(" " in side and not is_plain_english(side) for side in sides)
 
 
 def _tex_parts(words: Iterable[str]) -> list[list[str]]:
