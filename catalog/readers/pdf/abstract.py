@@ -10,6 +10,8 @@ from catalog.text.hyphenation import LineJoiner
 
 #: With no label, a shorter paragraph is more likely a note or a dedication.
 _MIN_UNLABELLED = 200
+#: Under the date, where REVTeX sets the abstract, only less than a sentence is in doubt.
+_MIN_UNDER_DATE = 80
 #: A line with more words in lower case than this is prose, and not a heading or keywords.
 _PROSE_WORDS = 5
 
@@ -18,6 +20,7 @@ _PART = re.compile(
     r"|rationale)\b",
     re.I,
 )
+_DATE_LINE = re.compile(r"\((?:Dated:|Received) |.*\bpublished \d.*\d{4}\)$")
 _TRAILING_NOTICE = re.compile(r" (?:Copyright )?(?:[©Ⓒⓒ]|\([Cc]\)) ?(?:\d{4}|The Author)")
 
 
@@ -67,7 +70,8 @@ def _unlabelled(lines: list[Line], title: range, following: list[Line]) -> list[
                 rest = following[following.index(continuation[-1]) + 1 :]
             texts = [each.text for each in found + continuation]
             is_whole = texts[0][0] == texts[0][0].upper() and re.search(r"[.?!]\W?\d*$", texts[-1])
-            if sum(map(len, texts)) > _MIN_UNLABELLED:
+            is_under_date = _DATE_LINE.match(lines[start - 1].text)
+            if sum(map(len, texts)) > (_MIN_UNDER_DATE if is_under_date else _MIN_UNLABELLED):
                 return texts if is_whole and _stands_apart(found, rest, following) else []
             at = max(at, start + len(found) - 1)
         at += 1

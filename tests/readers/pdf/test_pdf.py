@@ -187,3 +187,17 @@ def test_real_pdfs_join_their_bibtex_entries(shared, catalog):
     catalog.ingest([path for path in files if path.suffix == ".bib"], quick=True)
     with_files = [paper for paper in catalog.search(limit=100) if paper.files]
     assert [len(paper.records) for paper in with_files] == [2] * 15
+
+
+def test_a_short_paragraph_under_the_date_is_the_abstract():
+    text = (
+        "We study how the tides sort the pebbles on a gravel beach, and find",
+        "that size is all that counts.",
+    )
+    page = [
+        *FIRST_PAGE[:2],
+        (72, 650, 9, "(Dated: March 3, 2021)"),
+        *column(630, *text, size=9),
+        *column(580, *[PROSE] * 6),
+    ]
+    assert read(drawn(page)).abstract == " ".join(text)
