@@ -12,6 +12,13 @@ _DECISION = (
 _ONLY_DECISION = re.compile(
     rf"\W*{_DECISION}(?: (?:papers?|presentations?|sessions?))?[\W\d]*", re.I
 )
+#: Words that make a venue the one that the lister writes for, and not that of the papers below.
+_PURPOSE = re.compile(
+    r"\b(?:to cite|cited? (?:in|for|by)|related works?|rebuttal|deadline"
+    r"|(?:references|refs|citations|background|baselines|bibliography|ideas) for"
+    r"|(?:for|in) (?:my|our|the) .{0,40}\b(?:paper|submission|draft|talk|proposal)\W*$)",
+    re.I,
+)
 #: A heading has few words besides its venue. "Lessons from the NeurIPS 2020 Challenge" is a title.
 _MAX_WORDS = 5
 
@@ -27,10 +34,14 @@ class Heading(NamedTuple):
 
     @classmethod
     def of_file(cls, name: str) -> "Heading":
-        return cls(*venue_and_year(name.rpartition("/")[2]))
+        name = name.rpartition("/")[2]
+        is_purpose = _PURPOSE.search(re.sub("[-_]", " ", name.rpartition(".")[0]))
+        return cls() if is_purpose else cls(*venue_and_year(name))
 
     def under(self, text: str) -> "Heading":
         """Return the venue, year and decision under one more heading. A topic changes nothing."""
+        if _PURPOSE.search(text) and any(venue_and_year(text.strip("#*_=:： "))):
+            return Heading()
         venue, year = venue_and_year(text.strip("#*_=:： "))
         if venue:
             named = {

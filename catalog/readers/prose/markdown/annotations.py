@@ -174,9 +174,7 @@ def _without_remarks(text: str) -> str:
         elif start is not None and not is_byline(pieces[at]):
             # One that stands among names may be a name, so the list must be seen to be cut there.
             is_among_names = start and is_byline(clauses[start - 1]) and is_byline(clauses[-1])
-            if not (
-                is_among_names and clauses[start][0].islower() and not _has_cue(clauses[start])
-            ):
+            if not (is_among_names and clauses[start][0].islower() and not has_cue(clauses[start])):
                 pieces[at] = ", ".join(clauses[:start])
     return "".join(pieces)
 
@@ -196,7 +194,7 @@ def _words(clause: str) -> list[str]:
     return re.findall(r"[^\W\d_][\w'’-]*", re.split(r"[(\[]", clause)[0])
 
 
-def _has_cue(clause: str) -> bool:
+def has_cue(clause: str) -> bool:
     if re.match(rf"[*_]*(?:{load_table('markdown.toml')['remark_labels']})[*_]*:", clause, re.I):
         return True
     cues = (word.lower() for at, word in enumerate(_words(clause)) if word.islower() or not at)
@@ -208,7 +206,7 @@ def _is_remark(clause: str) -> bool:
     words = load_table("markdown.toml")
     if not found or read_venue(clause.strip("*_. ")) or is_byline(clause):
         return False
-    if _has_cue(clause):
+    if has_cue(clause):
         return True
     is_citing = found[0] in words["citing"].split() or mentions(" ".join(found[:2]), "source")
     is_prose = sum(map(str.islower, found)) > 1 and clause.lstrip("*_: ").startswith(found[0])

@@ -16,12 +16,19 @@ from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.et_al import is_cut
 from catalog.text.names.parsing import between_commas, parse_display_name, parse_names
 from catalog.text.tables import word_list
-from catalog.text.venues import is_known_conference, read_venue, venue_and_year
+from catalog.text.venues import is_known_conference, known_venue, read_venue, venue_and_year
 
 # A full stop ends a phrase unless it follows an initial or a usual abbreviation.
 _BREAK = re.compile(
     r"(?<![\s.(-][A-Z])(?<!^[A-Z])(?<!\bvs)(?<!\bJr)(?<!\bSt)(?<!\.[a-z])\.[*_]*\s"
     r"|(?<=[?!])\.\s|\s[-–—|]\s|\n"
+)
+_LAST_INITIAL = re.compile(
+    r"(?<= )(?P<name>[A-Z][\w'’-]{1,30}+ [A-Z])\. (?=(?P<next>[A-Z][\w ]{1,80}+))"
+)
+#: "Loon & Reed (ICML 2019): ", before a title.
+_CITED_FIRST = re.compile(
+    r"(?P<names>[^()\n:]{3,200}) \((?P<where>[^()\n]{0,60}(?:19|20)\d\d)[a-z]?\)[:,] (?=[A-Z])"
 )
 _DATE = re.compile(r"((?:19|20)[0-9]{2})(?:[-./](0?[1-9]|1[0-2])(?:[-./]([0-3]?[0-9]))?)?[a-z]?")
 _MONTH_AND_YEAR = re.compile(
@@ -69,7 +76,16 @@ _EDGE = " \t*_,.;:|/-–—"
 
 def sentences(text: str) -> list[str]:
     """Return the phrases between full stops, dashes and line ends."""
+    text = _LAST_INITIAL.sub(_ended_byline, text) if ". " in text else text
     return [part.strip() for part in _BREAK.split(text) if part.strip(_EDGE)]
+
+
+def _ended_byline(found: re.Match[str]) -> str:
+    """End the line after an initial, if it is the last of "Loon AB, Reed B" or a venue follows."""
+    before = found.string[max(0, found.start() - 40) : found.start()]
+    is_listed = re.search(r"[a-zß-ÿ] [A-Z]{1,3}(?:,|,? and|,? &) (?:[a-z]{2,3} ){0,2}$", before)
+    is_alone = before.endswith(". ") and known_venue(found["next"])
+    return f"{found['name']}\n" if is_listed or is_alone else found[0]
 
 
 def is_detail(text: str) -> bool:
@@ -87,6 +103,15 @@ def may_be_title(text: str) -> bool:
 
 def split_title(text: str) -> tuple[str | None, str]:
     """Return the title of a citation that marks none, and all the rest."""
+    cited = _CITED_FIRST.match(text)
+    if cited and is_sure_byline(cited["names"]):
+        own, rest = _split_phrases(text[cited.end() :])
+        if own and not is_detail(own):
+            return own, f"{cited['names']}\n{cited['where']}\n{rest}"
+    return _split_phrases(text)
+
+
+def _split_phrases(text: str) -> tuple[str | None, str]:
     phrases = sentences(text)
     found = [at for at, phrase in enumerate(phrases) if not is_detail(phrase)]
     found += [at for at, phrase in enumerate(phrases) if may_be_title(phrase)]
@@ -177,9 +202,18 @@ def _take_lines(record: Record, text: str) -> None:
             lambda m: "\n" if _take(record, m[0][1:-1], people=False) else m[0], line
         )
         for phrase in sentences(_EMPHASIS.sub(lambda m: f"\n{m[1] or m[2]}\n", line)):
-            if not _take(record, phrase):
+            if _take(record, phrase):
+                continue
+            if record.authors and _is_dated_venue(phrase, f"{line}. {following}"):
+                record.venue = record.venue or phrase
+            else:
                 _take_list(record, phrase, whole=False)
         _take_italic_journal(record, line)
+
+
+def _is_dated_venue(phrase: str, line: str) -> bool:
+    """Tell whether a known venue has a full stop before its year, as in "Nature. 1988"."""
+    return line.partition(f"{phrase}. ")[2][:4].isdigit() and bool(known_venue(phrase))
 
 
 def _take_italic_journal(record: Record, line: str) -> None:
@@ -274,6 +308,9 @@ def with_workshop(text: str) -> str:
 def _take_venue(record: Record, phrase: str) -> bool:
     first = phrase.partition(",")[0]
     if "," in phrase and not read_venue(first) and (is_byline(first) or len(first.split()) > 2):
+        return False
+    names = phrase.rpartition(",")[0]
+    if "," in names and not read_venue(names) and is_sure_byline(names):
         return False
     phrase = with_workshop(phrase)
     known = read_venue(phrase)

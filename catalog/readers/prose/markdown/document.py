@@ -12,7 +12,7 @@ from catalog.readers.prose.headings import Heading, names_venue
 from catalog.readers.prose.markdown.annotations import remark_in
 from catalog.readers.prose.markdown.blocks import DEFINITION, Block, blocks_of
 from catalog.readers.prose.markdown.citations import is_detail
-from catalog.readers.prose.markdown.entries import MAX_ENTRY, is_paper
+from catalog.readers.prose.markdown.entries import DESCRIPTION, MAX_ENTRY, is_paper
 from catalog.readers.prose.markdown.grouping import (
     BOLD_TITLE,
     MAX_PREPRINTS,
@@ -28,6 +28,7 @@ from catalog.readers.prose.markdown.grouping import (
     record_of,
 )
 from catalog.readers.prose.markdown.links import is_scholarly
+from catalog.readers.prose.markdown.other_papers import SECOND_PAPER
 from catalog.readers.prose.markdown.remarks import mark_remarks
 from catalog.readers.prose.markdown.tables import read_table
 from catalog.readers.prose.recognition import ARXIV_LISTING
@@ -110,12 +111,25 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     yield from _unconfirmed_years(blocks, records)
     yield from found
     for record in records:
-        if remark := remark_in(record.title or ""):
-            yield doubtful(record.place, record.title, f'"{remark}" may be a remark')
+        yield from _doubts(record)
     for block in blocks:
         if block.kind == "remark" and links_paper(block.text):
             cause = f'a remark that links to another paper, kept as a comment: "{block.text[:60]}"'
             yield Problem("warning", block.place, cause)
+
+
+def _doubts(record: Record) -> Iterator[Problem]:
+    """Warn of a title that may be too long or too short, and of a second paper in the entry."""
+    if remark := remark_in(record.title or ""):
+        yield doubtful(record.place, record.title, f'"{remark}" may be a remark')
+    if words := record.extra.get(DESCRIPTION):
+        yield doubtful(record.place, record.title, f'it may be a short name for "{words[:60]}"')
+    if second := record.extra.get(SECOND_PAPER):
+        cause = f'not read, since it is a second paper in one entry: "{second[:80]}"'
+        yield Problem("warning", record.place, cause)
+    if len(preprints_of(record)) > 1 and not record.arxiv:
+        cause = "the entry links to several arXiv papers, so it gets no id; check its venue too"
+        yield Problem("warning", record.place, cause)
 
 
 def _overlooked(blocks: list[Block], records: list[Record]) -> Iterator[Problem]:

@@ -32,6 +32,7 @@ from catalog.readers.prose.markdown.links import (
     only_links,
     take_links,
 )
+from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.entry import parse_entry
 from catalog.readers.prose.references.lines import entry_text
 from catalog.text.hyphenation import is_word
@@ -45,6 +46,9 @@ _MAX_TITLE = 300
 _MAX_PHRASES = 40
 #: A shorter quotation or paragraph under an entry is its lister's remark, not the abstract.
 MIN_ABSTRACT = 300
+
+#: The name in a record's `extra` of the words after a one-word title, which may be the real one.
+DESCRIPTION = "after the name"
 
 _DECORATION = re.compile(
     rf"{EMOJI}|[\x03-\x05]"
@@ -98,6 +102,12 @@ _LEAD_LABEL = re.compile(r"\A[A-Z][a-z]++(?: [a-z]++)?: ")
 _EQUAL_MARK = re.compile(r"(?:(?<=[a-z]{2})|(?<=[a-z]\*\*))\\\*(?=\**(?:[,.;]| and ))")
 #: A family name and a year before a title. With a colon after them, it may be a model's name.
 _SOLE_AUTHOR = re.compile(rf"([A-Z][^\W\dA-Z_]++) \(\d{{4}}\)[,.] (?=[{OPEN}*_“\"])")
+#: One or two words in bold, a dash, and the words up to the next punctuation or link.
+_NICKNAME = re.compile(
+    r"\A\*\*(?P<name>[^\s*]{1,30}+(?: [^\s*]{1,30}+)?)\*\* [-–—] "
+    rf"(?P<title>(?:(?! [-–—|] | by )[^.,*()\[\]\n{OPEN}{GAP}]){{1,{_MAX_TITLE}}}+)"
+    r"(?!, [a-z])"
+)
 _LEADING_TAGS = re.compile(rf"(?:[\s{GAP}]|\([^()]{{1,40}}\)|\[[^\[\]]{{1,40}}\]|`[^`]{{1,40}}`)+")
 
 
@@ -130,6 +140,10 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
         if field.kind != "title":
             take_field(record, field, definitions)
     title, rest = (None, text) if record.title else _title_and_rest(text)
+    named = _NICKNAME.match(text)
+    is_one_word = named and title == named["name"] and " " not in named["name"]
+    if named and is_one_word and _may_follow_nickname(named["title"].strip()):
+        record.extra[DESCRIPTION] = named["title"].strip()
     if title and _take_reference(record, text, title):
         title, rest = None, text.partition("\n")[2]
     # A catalog's own export gives a paper without a title a label in square brackets.
@@ -331,6 +345,7 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
         return first.strip(f"{OPEN}{CLOSE}"), rest
     text = re.sub(rf"(?<=[^\s.?!*_{GAP}{CLOSE})\]\"”])\n(?=[a-z])", " ", text)
     text = _with_plain_authors(_with_plain_tags(_LEAD_LABEL.sub(_without_label, text)))
+    text = _NICKNAME.sub(_with_full_title, text)
     marked = [match for match in _marked_phrases(text) if not _is_within_title(match)]
     for match in marked:
         before, after = text[: match.start()], text[match.end() :]
@@ -358,6 +373,24 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
     if colon and remainder.startswith(name):
         title = remainder
     return title, f"{text[:start]}\n{rest}"
+
+
+def _with_full_title(found: re.Match[str]) -> str:
+    """Move the bold from a short name to the title after it. An acronym of that title goes."""
+    name, title = found["name"], found["title"].strip()
+    if not _may_follow_nickname(title) or names_venue(name):
+        return found[0]
+    initials = iter(word[:1].upper() for word in re.split("[ -]+", title))
+    acronym = name.split()[-1]
+    is_acronym = acronym.isupper() and all(letter in initials for letter in acronym)
+    if not (is_title_case(title) or is_acronym):
+        return found[0]
+    return f"**{title}** " if is_acronym or name in title else f"**{name}: {title}** "
+
+
+def _may_follow_nickname(words: str) -> bool:
+    is_phrase = len(words.split()) > 2 and words[0].isupper()
+    return is_phrase and not (is_detail(words) or is_affiliation(words))
 
 
 def _without_label(label: re.Match[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 from catalog.model import Problem, Record
 from catalog.readers.prose.markdown.annotations import split_prefix, take_title_tags, take_venue
@@ -14,6 +15,12 @@ from catalog.readers.prose.schedules import are_weekly, is_schedule, year_posted
 #: Digests fold an abstract away behind a caption such as "Show".
 _FOLD = re.compile(r"<summary>[^<>]*+</summary>|</?(?:details|p)>")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
+_ENCLOSED = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|`[^`]*+`|\$[^$]*+\$")
+_DITTO = re.compile(
+    r"""[*_(-]*+(?:["“”〃″↑^]|''|(?:same|as|see|same as) above|same|ditto|idem|ibid|同上)"""
+    r"[*_).-]*+",
+    re.I,
+)
 #: Names for the title's column, the likeliest first.
 _TITLES = (
     r"\btitles?\b|标题|题目",
@@ -44,7 +51,9 @@ def read_table(
 ) -> Iterator[Record | Problem]:
     """Yield the papers of a table whose first row is its header, or nothing if it lists none."""
     header = [cell.strip("*_ ") for cell in _cells(rows[0][1])]
-    body = [(number, _cells(line)) for number, line in rows[1:] if len(line) <= MAX_ENTRY]
+    width = len(header) - (not header[-1])
+    body = [(n, _fitted_cells(line, width)) for n, line in rows[1:] if len(line) <= MAX_ENTRY]
+    _resolve_dittos([cells for _, cells in body])
     title = _title_column(header, [cells for _, cells in body[:_SAMPLE]], definitions)
     fields = [None if at == title else _field(name) for at, name in enumerate(header)]
     records = [_row(header, fields, title, *row, definitions) for row in body if any(row[1])]
@@ -70,6 +79,10 @@ def read_table(
     for number in (number for number, line in rows[1:] if len(line) > MAX_ENTRY):
         cause = f"longer than the limit of {MAX_ENTRY:,} characters"
         yield Problem("rejected", f"line {number}", cause)
+    for number, cells in body:
+        if any(cells[width:]):
+            cause = "check this row, since it has more cells than the header; write \\| for a bar"
+            yield Problem("warning", f"line {number}", cause)
     untitled = []
     for record in records:
         is_subheading = not (record.links or record.year or record.authors or record.venue)
@@ -100,6 +113,22 @@ def _not_read(record: Record, why: str) -> Problem:
 
 def _cells(line: str) -> list[str]:
     return [cell.strip() for cell in _CELL_BREAK.split(line.strip().removeprefix("|"))]
+
+
+def _fitted_cells(line: str, width: int) -> list[str]:
+    """Return a row's cells. If they are too many, a bar in brackets, code or maths parts none."""
+    cells = _cells(line)
+    if len(cells) - (not cells[-1]) <= width:
+        return cells
+    return _cells(_ENCLOSED.sub(lambda found: _CELL_BREAK.sub(r"\\|", found[0]), line))
+
+
+def _resolve_dittos(rows: list[list[str]]) -> None:
+    """Put the cell above in place of each that says "the same"."""
+    for above, cells in pairwise([[], *rows]):
+        for at, cell in enumerate(cells):
+            if _DITTO.fullmatch(cell):
+                cells[at] = above[at] if at < len(above) else ""
 
 
 def _field(name: str) -> str | None:
