@@ -166,6 +166,8 @@ class Carried(Struct, omit_defaults=True, gc=False):
     copy_of: int | None = None
     #: Whether it came from here in the first place. It then brings marks, but no facts.
     is_echo: bool = False
+    #: Whether it is a part there only because it was one here, which it may no longer be.
+    is_loose: bool = False
 
 
 class Attachment(Struct, frozen=True, gc=False):

@@ -9,12 +9,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from catalog.db.database import Database, NewStep
 from catalog.db.writer import Writer
 from catalog.errors import CatalogError, NotFoundError, UsageError
+from catalog.identity.clustering import Ruling, cluster
 from catalog.identity.identifiers import parse_identifier
+from catalog.ingest.carried_decisions import ONE_THERE
+from catalog.ingest.intake import Intake
 from catalog.model import Name
 from catalog.papers import decisions, keys, marks, matches, paper_rows, records
 from catalog.papers.assembly import Assembly
 from catalog.papers.columns import EDITABLE, NUMBERS, PEOPLE, people_in, people_json
-from catalog.papers.grouping import groups_of, regroup
+from catalog.papers.grouping import JOINING, groups_of, regroup
 from catalog.papers.lookup import Chooser, keys_of, load_papers, resolve_key, resolve_keys
 from catalog.papers.mark_commands import summarize_papers
 from catalog.results import Doubt
@@ -97,6 +100,8 @@ def restore(db: Database, key: str) -> str:
             if not group.live:
                 records.revive_latest(writer, group.records)
             (group,) = groups_of(assembly, departed[:1])
+        _regroup(writer, [group.live, touched])
+        Intake(Assembly(writer)).catch_up(group.live)
         return _regroup(writer, [group.live, touched])[0]
 
 
@@ -126,8 +131,8 @@ def _split_sides(
 ) -> list[list[int]]:
     """Return the groups of records that a paper is split into.
 
-    They are the numbered records and the rest; else the sides of its last merge; else each record
-    alone.
+    They are the numbered records and the rest; else the sides of its last merge, here or in a
+    colleague's catalog; else each record alone.
     """
     if not numbers:
         (whole,) = groups_of(assembly, ids[:1])
@@ -135,6 +140,12 @@ def _split_sides(
             in_group = (sorted({*side} & {*whole.records}) for side in decision.sides)
             sides = [side for side in in_group if side]
             if decision.kind == "merge" and len(sides) > 1:
+                return sides
+        found = matches.for_records(assembly.sql, ids, JOINING)
+        own = [m[:2] for m in found if m.reason != ONE_THERE and {*m[:2]} <= {*ids}]
+        if any(match.reason == ONE_THERE for match in found):
+            rulings = [Ruling("merge", [list(pair)]) for pair in own]
+            if len(sides := cluster(assembly.records(ids), [], rulings)) > 1:
                 return sides
     if len(ids) < 2:
         raise CatalogError(f"'{key}' has only one record, so there is nothing to split.")

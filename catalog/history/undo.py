@@ -294,6 +294,9 @@ class _Undo:
             pending.add(writer, "similar", rebuilt)
         self._intake.queue_regroup(rebuild)
         self._intake.finish()
+        if self._step.kind == "remove":
+            back = {row.paper_id for row in records.load_rows(sql, rebuild) if row.paper_id}
+            self._intake.catch_up(row.id for row in records.rows_of_papers(sql, back))
         marks.apply_link_marks(writer)
 
     def _needs_no_rebuild(self, each: _Reversal) -> bool:

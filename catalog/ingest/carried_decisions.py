@@ -12,28 +12,54 @@ from catalog.papers.lookup import keys_of
 from catalog.papers.matches import Match
 from catalog.papers.records import RecordRow
 
-_ONE_THERE = "one paper in another catalog"
+ONE_THERE = "one paper in another catalog"
 
 
 def tie(assembly: Assembly, carried: Mapping[int, Carried]) -> list[Match]:
     """Match each record with those that its source says are the same paper. Return the matches."""
-    parts = [(n, own.key or "") for n, own in carried.items() if own.origin == "part"]
+    parts = [
+        (n, own.key or "")
+        for n, own in carried.items()
+        if own.origin == "part" and not own.is_loose
+    ]
     replaced = [(n, item) for n, own in carried.items() for item in own.replaces]
     originals = {n: own.copy_of for n, own in carried.items() if own.copy_of not in (None, n)}
     exist = {row.id for row in records.load_rows(assembly.sql, filter(None, originals.values()))}
     pairs = {
-        _ONE_THERE: ((n, row.id) for n, row in _first_records(assembly, parts)),
+        ONE_THERE: ((n, row.id) for n, row in _first_records(assembly, parts)),
         "merged in Zotero": ((n, row.id) for n, row in _items(assembly, replaced)),
         "a copy, by way of another catalog": ((n, o) for n, o in originals.items() if o in exist),
     }
     # Where a person splits the paper, the lower score gives way: a copy stays with its original.
     ties = [
-        Match(n, other or 0, "export", 0.9 if why == _ONE_THERE else 1.0, why)
+        Match(n, other or 0, "export", 0.9 if why == ONE_THERE else 1.0, why)
         for why, each in pairs.items()
         for n, other in each
     ]
     matches.add(assembly.writer, ties)
     return ties
+
+
+def papers_to_join(assembly: Assembly, ties: list[Match]) -> dict[int, dict[int, str]]:
+    """Return, for each tie that is about to merge papers, a record and the key of each."""
+    sql, joined = assembly.sql, {}
+    for tie in (each for each in ties if each.reason == ONE_THERE):
+        found = matches.for_records(sql, tie[:2], ("same", "export"))
+        rows = records.load_rows(sql, {end for match in found for end in match[:2]})
+        names = keys_of(sql, {row.paper_id for row in rows if row.paper_id})
+        if len(names) > 1:
+            joined[tie.other_id] = {r.id: names[r.paper_id] or "" for r in rows if r.paper_id}
+    return joined
+
+
+def report_merges(assembly: Assembly, joined: dict[int, dict[int, str]]) -> Iterator[Problem]:
+    """Name those of `papers_to_join` that are one paper now."""
+    for whole, names in joined.items():
+        rows = {row.id: row for row in records.load_rows(assembly.sql, [whole, *names])}
+        if len({row.paper_id for row in rows.values()}) == 1:
+            keys = " and ".join(sorted(set(names.values())))
+            message = f"the file has {keys} as one paper, so they are merged here too."
+            yield Problem("warning", rows[whole].place or "", message)
 
 
 def settle(assembly: Assembly, carried: Mapping[int, Carried], ties: list[Match]) -> list[Problem]:
@@ -47,7 +73,7 @@ def settle(assembly: Assembly, carried: Mapping[int, Carried], ties: list[Match]
 def _untie_contested(assembly: Assembly, ties: list[Match]) -> Iterator[Problem]:
     """Let a part go to the paper that it matches, if a person keeps that apart from its whole."""
     sql = assembly.sql
-    for tie in (each for each in ties if each.reason == _ONE_THERE):
+    for tie in (each for each in ties if each.reason == ONE_THERE):
         found = matches.for_records(sql, tie[:2], ("same", "export"))
         ends = {end for match in found for end in match[:2]}
         (whole,) = records.load_rows(sql, [tie.other_id])

@@ -206,6 +206,10 @@ def stays_out(kind: Literal["note", "tag"], text: str) -> str:
     return f"the file has the {kind} {_quoted(text)}, which you {verb}. It stays out."
 
 
+def goes(kind: Literal["note", "status"], text: str) -> str:
+    return f"the file no longer has the {kind} {_quoted(text)}, so it goes here too."
+
+
 def _corrected_fields(record: Record) -> list[str]:
     return [field for field in _COMPARED if record.carried and field in record.carried.edited]
 

@@ -13,7 +13,7 @@ from catalog.db.sql import IN_LIST, id_list, rows_by_first
 from catalog.db.tables import core, history
 from catalog.db.writer import Writer
 from catalog.errors import UsageError
-from catalog.ingest.carried_marks import stays_out
+from catalog.ingest.carried_marks import goes, stays_out
 from catalog.model import Carried, Problem
 from catalog.papers import marks
 from catalog.papers.anchors import IS_LIBRARY_NOTE, LIBRARY
@@ -152,14 +152,16 @@ def _follow_notes(
     of_paper: dict[int, list[RecordRow]] = defaultdict(list)
     for entry in items:
         of_paper[entry.paper_id or 0].append(entry)
-    new, lost = [], []
+    new: list[tuple[int, int, str]] = []
+    lost = []
     for paper, entries in of_paper.items():
         incoming = [(entry, text) for entry in entries for text in items[entry].notes]
         wanted = {(entry.id, text) for entry, text in incoming}
-        kept = []
+        kept, withdrawn, known = [], [], len(new)
         for note, text, anchor, has_left in sorted(stored[paper]):
             if has_left or (note in earlier_notes and (anchor, text) not in wanted):
                 lost.append(note)
+                withdrawn.append(text)
                 former.note_withdrawal(entries[0], items[entries[0]], "note", text)
             else:
                 kept.append(text)
@@ -173,5 +175,7 @@ def _follow_notes(
             elif not former.was_withdrawn(paper, items[entry], "note", text):
                 kept.append(text)
                 new.append((paper, entry.id, text))
+        if items[entries[0]].origin != "library" and len(new) == known:  # They were not reworded.
+            yield from ((entries[0], goes("note", text)) for text in withdrawn if text not in kept)
     marks.delete_notes(writer, lost)
     writer.insert(core.notes, ("paper_id", "anchor", "text"), new)

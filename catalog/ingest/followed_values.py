@@ -8,7 +8,7 @@ from catalog.db.sql import IN_LIST, id_list
 from catalog.db.tables import core
 from catalog.identity.publication import publication_level
 from catalog.identity.venue_names import venue_names_agree
-from catalog.ingest.carried_marks import conflict
+from catalog.ingest.carried_marks import conflict, goes
 from catalog.model import Carried, Problem, Record
 from catalog.papers import decisions, former_marks, marks, records
 from catalog.papers.assembly import Assembly, in_slices
@@ -28,10 +28,16 @@ def follow(assembly: Assembly, carried: Mapping[int, Carried]) -> list[Problem]:
     entries = [row for row in records.load_rows(assembly.sql, carried) if row.paper_id]
     if not entries:
         return []
+    papers = {entry.paper_id or 0: entry for entry in entries}
+    before = marks.field_values(assembly.sql, papers)
     changed = _withdraw(assembly, entries, carried)
     found = []
     for entry in (entry for entry in entries if carried[entry.id].values):
         found += [(entry, text) for text in _apply(assembly, entry, carried[entry.id], changed)]
+    after = marks.field_values(assembly.sql, changed)
+    for paper in sorted(changed):
+        if (status := before[paper].get("status")) and "status" not in after[paper]:
+            found.append((papers[paper], goes("status", status)))
     assembly.rebuild(changed)
     found += _disagreements(assembly, entries, carried)
     return [Problem("warning", entry.place or "", text) for entry, text in found]
@@ -85,7 +91,8 @@ def _disagreements(
     for entry in (entry for entry in entries if not carried[entry.id].is_echo):
         of_paper[entry.paper_id or 0].append(entry)
     rows = records.rows_of_papers(assembly.sql, of_paper)
-    shared = sorted({row.paper_id or 0 for row in rows if row.id not in carried})
+    sources = {entry.source_id for entry in entries}
+    shared = sorted({row.paper_id or 0 for row in rows if row.source_id not in sources})
     for batch in in_slices(shared):
         corrected = marks.field_values(assembly.sql, batch)
         for paper, mine in assembly.merged(batch).items():

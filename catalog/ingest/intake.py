@@ -8,7 +8,7 @@ from catalog.identity.blocking import MAX_BLOCK
 from catalog.ingest import carried_decisions, carried_marks, followed_marks, followed_values
 from catalog.ingest.reading import Incoming, exported_key
 from catalog.ingest.record_matching import find_exports, find_matches
-from catalog.model import Problem
+from catalog.model import Carried, Problem
 from catalog.papers import attachments, keys, marks, matches, paper_rows, records
 from catalog.papers.assembly import Assembly, in_slices
 from catalog.papers.drafting import Edition, Prepared, match_keys_of
@@ -121,18 +121,28 @@ class Intake:
         """Regroup and link the affected papers. Return where an export disagreed with the marks."""
         carried = records.carried_by(self._sql, self._exported)
         self._queue(ties := carried_decisions.tie(self._assembly, carried))
+        joined = carried_decisions.papers_to_join(self._assembly, ties)
         regroup(self._assembly, self._to_regroup, self._editions)
         conflicts = carried_decisions.settle(self._assembly, carried, ties)
+        conflicts += carried_decisions.report_merges(self._assembly, joined)
         matches.link_papers(self._writer, self._to_link)
-        followed = {n: own for n, own in carried.items() if own.origin != "export"}
-        conflicts += followed_marks.follow(self._writer, followed, self._earlier_notes)
-        of_catalog = {n: own for n, own in followed.items() if own.origin != "library"}
-        conflicts += followed_values.follow(self._assembly, of_catalog)
-        others = sorted(self._exported.difference(followed).union(of_catalog))
+        conflicts += self._follow(carried)
+        followed = {n for n, own in carried.items() if own.origin == "library"}
+        others = sorted(self._exported.difference(followed))
         conflicts += carried_marks.import_marks(self._assembly, others)
         if self._to_link or self._exported:
             marks.apply_link_marks(self._writer)
         return conflicts
+
+    def catch_up(self, ids: Iterable[int]) -> None:
+        """Give returning papers the marks that their records brought while they were away."""
+        self._follow(records.carried_by(self._sql, ids))
+
+    def _follow(self, carried: Mapping[int, Carried]) -> list[Problem]:
+        followed = {n: own for n, own in carried.items() if own.origin != "export"}
+        conflicts = followed_marks.follow(self._writer, followed, self._earlier_notes)
+        of_catalog = {n: own for n, own in followed.items() if own.origin != "library"}
+        return conflicts + followed_values.follow(self._assembly, of_catalog)
 
     def _insert(self, source: int, new: Sequence[tuple[Incoming, Prepared]]) -> Iterable[int]:
         numbered = dict(enumerate(new, self._writer.next_id(core.records)))

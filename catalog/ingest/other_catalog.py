@@ -19,7 +19,7 @@ from catalog.db.database import Database
 from catalog.db.sql import IN_LIST, rows_by_first
 from catalog.errors import DatabaseError, InputError
 from catalog.model import Carried, Record, Tag
-from catalog.papers import anchors, keys, marks, matches, records
+from catalog.papers import anchors, decisions, keys, marks, matches, records
 from catalog.papers.assembly import in_slices
 from catalog.papers.columns import COLUMNS
 from catalog.papers.drafting import normalize
@@ -30,6 +30,7 @@ from catalog.papers.records import RecordRow
 _NOTES = (
     f"SELECT paper_id, anchor, CAST(text AS TEXT) FROM notes WHERE paper_id {IN_LIST} ORDER BY id"
 )
+_SOURCE_TIMES = "SELECT id, name || added FROM sources"
 _TAGS = (
     "SELECT t.paper_id, (SELECT anchor FROM marks m WHERE m.paper_id = t.paper_id"
     " AND +m.tag_id = t.tag_id ORDER BY m.id DESC), CAST(name AS TEXT), kind FROM paper_tags t"
@@ -59,11 +60,15 @@ def read(copy: Path, own: Database) -> Iterator[Record]:
 class _Reader:
     def __init__(self, sql: sqlite3.Connection, own: Database) -> None:
         self._sql = sql
-        self._source_times = dict(sql.execute("SELECT id, name || added FROM sources"))
+        self._source_times = dict(sql.execute(_SOURCE_TIMES))
         self._own: dict[int, int] = {}
+        self._own_items: set[str] = set()
         if own.revision():
             with own.snapshot() as mine:
                 self._own = records.by_any_fingerprint(mine)
+                times = dict(mine.execute(_SOURCE_TIMES))
+                own_rows = mine.execute("SELECT id, source_id FROM records")
+                self._own_items = {_item(record, times.get(source)) for record, source in own_rows}
 
     def records(self, ids: Sequence[int]) -> Iterator[Record]:
         rows = records.rows_of_papers(self._sql, ids)
@@ -76,7 +81,9 @@ class _Reader:
         lineages = {row.id: _lineage(row, stored[row.id]) for row in rows}
         for paper, first in self._marks(ids).items():
             chosen = _distinct(members[paper], stored, leads[paper])
-            carried = [first, *(Carried("part", key=first.key) for _ in chosen[1:])]
+            is_loose = self._repeats_own_merge(members[paper], stored)
+            parts = (Carried("part", key=first.key, is_loose=is_loose) for _ in chosen[1:])
+            carried = [first, *parts]
             by_lineage = {
                 lineages[row.id]: each for row, each in zip(chosen, carried, strict=False)
             }
@@ -90,6 +97,15 @@ class _Reader:
                 holder.get(key.anchor or 0, first).aliases.append(key.key)
             for row, each in zip(chosen, carried, strict=False):
                 yield self._record(row, stored[row.id], each)
+
+    def _repeats_own_merge(self, rows: list[RecordRow], stored: dict[int, Record]) -> bool:
+        """Tell whether all that holds a paper together, besides likeness, came from here."""
+        carried = (stored[row.id].carried for row in rows)
+        items = {each.item for each in carried if each and each.origin == "part"}
+        if not items or not items <= self._own_items:
+            return False
+        decided = decisions.for_records(self._sql, [row.id for row in rows])
+        return not any(each.kind == "merge" for each in decided)
 
     def _marks(self, ids: Sequence[int]) -> dict[int, Carried]:
         sql, found = self._sql, {}
@@ -111,10 +127,7 @@ class _Reader:
         carried.lineage = _lineage(row, stored)
         carried.copy_of = self._own.get(carried.lineage)
         carried.is_echo = bool(carried.copy_of and stored.carried and stored.carried.lineage)
-        # Two catalogs number their records alike, but load no file in the same second.
-        carried.item = (
-            f"{digest('record', row.id, self._source_times.get(row.source_id)) % 2**48:x}"
-        )
+        carried.item = _item(row.id, self._source_times.get(row.source_id))
         record = normalize(stored)
         return replace(
             record,
@@ -125,6 +138,11 @@ class _Reader:
             file=None,
             attachments=[],
         )
+
+
+def _item(record: int, source_time: str | None) -> str:
+    """Name a record. Two catalogs number theirs alike, but load no file in the same second."""
+    return f"{digest('record', record, source_time) % 2**48:x}"
 
 
 def _lineage(row: RecordRow, record: Record) -> int:

@@ -232,7 +232,9 @@ def test_a_merge_by_hand_is_repeated(catalog, theirs):
     for each in (catalog, theirs):
         fill(each, PEBBLES | {"doi": "10.5555/a"}, MOSS | {"doi": "10.5555/b"}, KITES)
     theirs.merge([KEY, MOSS_KEY])
-    assert trade(catalog, theirs) == []
+    assert trade(catalog, theirs) == [
+        f"the file has {KEY} and {MOSS_KEY} as one paper, so they are merged here too."
+    ]
     assert contents(catalog) == contents(theirs)
     assert catalog.get(MOSS_KEY).key == catalog.get(KEY).key
 
@@ -302,3 +304,48 @@ def test_colleagues_who_work_on_different_papers_end_with_the_same(catalog, thei
         mine, others = (sorted(row[5:] for row in contents(each)) for each in (catalog, theirs))
         assert mine == others
         assert len(mine) < 24
+
+
+def test_a_merge_that_was_undone_does_not_return_through_a_colleague(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    take(theirs, catalog)
+    catalog.merge([KEY, MOSS_KEY])
+    assert ["merged here too" in message for message in take(theirs, catalog)] == [True]
+    catalog.undo()
+    trade(catalog, theirs)
+    assert (catalog.search().total, contents(catalog)) == (2, contents(theirs))
+
+
+def test_splitting_a_colleagues_merge_keeps_each_papers_records_together(catalog, theirs):
+    fill(catalog, PEBBLES, MOSS)
+    take(theirs, catalog)
+    fill(theirs, MOSS)
+    catalog.merge([KEY, MOSS_KEY])
+    take(theirs, catalog)
+    assert sorted(theirs.split(KEY)) == [KEY, MOSS_KEY]
+
+
+@pytest.mark.parametrize("by_undo", [False, True])
+def test_a_paper_that_returns_gets_the_marks_that_came_meanwhile(catalog, theirs, by_undo):
+    fill(catalog, PEBBLES, MOSS)
+    take(theirs, catalog)
+    theirs.note(KEY, "Precious")
+    theirs.set_status("read", KEY)
+    catalog.remove(KEY)
+    step = catalog.history()[0].id
+    take(catalog, theirs)
+    catalog.undo(step) if by_undo else catalog.restore(KEY)
+    assert contents(catalog) == contents(theirs)
+
+
+def test_notes_and_a_status_that_a_later_file_lacks_are_named(catalog, theirs, tmp_path):
+    fill(theirs, PEBBLES)
+    theirs.note(KEY, "Precious")
+    theirs.set_status("read", KEY)
+    catalog.ingest(sent := theirs.db_backup(tmp_path / "sent.db"))
+    sent.unlink()
+    theirs.export(output=sent, format="sqlite")
+    assert [problem.message for problem in catalog.ingest(sent).problems] == [
+        'the file no longer has the note "Precious", so it goes here too.',
+        'the file no longer has the status "read", so it goes here too.',
+    ]
