@@ -31,6 +31,7 @@ def test_a_datasette_that_does_not_ask_imports_next_to_nothing(original):
     loaded = subprocess.check_output([sys.executable, "-c", code, original], text=True).split()
     assert loaded == [
         "catalog",
+        "catalog.displayable",
         "catalog.errors",
         "catalog.model",
         "catalog.version",
