@@ -1,6 +1,7 @@
 """Which address shows which page and takes which forms, and what every one checks and sends."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -100,7 +101,7 @@ async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any
     site.visit.failure, status = "The page was out of date, so nothing was changed. Try again.", 403
     if access.has_token(site, request, form.values.get("csrftoken", "")):
         try:
-            return Response.redirect(await change(site, request, form), 303)
+            return _saved(form, await change(site, request, form))
         except CatalogError as error:
             site.visit.failure, status = for_page(str(error)), status_of(error)
         except asyncio.CancelledError:
@@ -111,6 +112,14 @@ async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any
             )
     response = await view(site, request)
     response.status = status
+    return response
+
+
+def _saved(form: Form, address: str) -> Any:
+    """Lead to the next page, and tell its script which form was saved, so that its drafts go."""
+    response = Response.redirect(address, 303)
+    if re.fullmatch("[a-z0-9]{1,32}", sent := form.values.get("sent", "")):
+        response.set_cookie("catalog_saved", sent, samesite="lax")
     return response
 
 

@@ -43,6 +43,8 @@ class Visit:
     address: str = ""
     #: What its forms send back. It is empty unless the visitor may write.
     token: str = ""
+    #: The id of whoever is signed in.
+    actor: str | None = None
     #: The id of a step that was just made, which the page offers to take back.
     done: str = ""
     #: Why a form that was sent did nothing, and what was typed into it.
@@ -73,7 +75,10 @@ class Site:
             f"{self.path_in_site(raw.decode('latin-1').partition('?')[0])}?{request.query_string}"
         )
         address = self.own_address(path)
-        site.visit = Visit(self.path_in_site(address), address, token, request.args.get("done", ""))
+        actor = str(request.actor.get("id")) if request.actor else None
+        site.visit = Visit(
+            self.path_in_site(address), address, token, actor, request.args.get("done", "")
+        )
         return site
 
     def path_in_site(self, path: str) -> str:

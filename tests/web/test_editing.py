@@ -213,3 +213,51 @@ def test_ticks_outlast_paging_until_they_are_used(own_site, catalog, open_page):
     expect(page.locator(".done")).to_be_visible()
     assert {paper.key for paper in catalog.search("mytag:both")} == set(keys)
     expect(page.locator(".tick:checked, #marking [name=key]")).to_have_count(0)
+
+
+def test_a_draft_outlasts_what_another_tab_saves_and_says_so(own_site, catalog, open_page):
+    mine = open_page(own_site.base_url.join("/paper/tidal"))
+    other = mine.context.new_page()
+    other.goto(mine.url)
+    for page, text in ((mine, "Mine"), (other, "Theirs")):
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        page.get_by_label("Note 1", exact=True).fill(text)
+        page.get_by_label("Publisher").fill(text)
+    for button in ("Save note", "Save"):
+        with other.expect_navigation():
+            other.get_by_role("button", name=button, exact=True).click()
+    expect(other.locator(".conflict")).to_have_count(0)
+    mine.get_by_role("button", name="To read").click()
+    expect(mine.locator(".conflict")).to_contain_text(["to “Theirs”", "you were rewriting"])
+    for label in ("Publisher", "A new note"):
+        expect(mine.get_by_label(label)).to_have_value("Mine")
+    mine.get_by_role("button", name="Discard mine").click()
+    expect(mine.get_by_label("Publisher")).to_have_value("Theirs")
+    assert catalog.get("tidal").notes == ["Theirs"]
+
+
+def test_every_box_of_a_form_keeps_a_draft(site):
+    for address in ("/paper/tidal", "/search?q=heron", "/-/screen?q=heron", "/-/add"):
+        forms = "".join(re.findall(r'(?s)<form method="post".*?</form>', site.get(address).text))
+        boxes = re.findall(r"<(?:textarea|input(?![^>]* type=))[^>]*>", forms)
+        assert boxes and all('data-draft="' in box for box in boxes), address
+
+
+def test_a_draft_outlasts_its_tab_and_another_button_until_it_is_used(own_site, open_page):
+    closed = open_page(own_site.base_url.join("/search?q=heron"))
+    closed.click(".marking summary")
+    closed.get_by_label("The tag to add").fill("pile")
+    page = closed.context.new_page()
+    closed.close()
+    page.goto(str(own_site.base_url.join("/search?q=heron")))
+    for button, left in (("Set status", "pile"), ("Add tag", "")):
+        page.select_option("[name=which]", "all")
+        with page.expect_navigation():
+            page.get_by_role("button", name=button).click()
+        expect(page.locator("#marking [name=tag]")).to_have_value(left)
+
+
+def test_a_reason_for_a_paper_that_is_kept_becomes_its_note(own_site, catalog):
+    own_site.submit("/-/screen", paper="breaking", status="to-read", reason="A good baseline")
+    paper = catalog.get("breaking")
+    assert (paper.status, paper.notes) == ("to-read", ["A good baseline"])

@@ -248,14 +248,14 @@ def test_the_handout_finds_other_spellings_unless_they_are_quoted(catalog, write
 
 def test_a_typed_note_outlasts_another_form_and_goes_once_it_is_saved(own_site, open_page):
     page = open_page(own_site.base_url.join("/paper/tidal"))
-    page.fill("textarea[data-draft]", "Half a thought")
+    page.fill("textarea[data-adopts]", "Half a thought")
     page.get_by_role("button", name="Reading").click()
     expect(page.locator("[aria-pressed=true]")).to_have_text("Reading")
-    expect(page.locator("textarea[data-draft]")).to_have_value("Half a thought")
+    expect(page.locator("textarea[data-adopts]")).to_have_value("Half a thought")
     page.get_by_role("button", name="Add note").click()
     expect(page.locator(".note").last).to_have_text("Half a thought")
     page.reload()
-    expect(page.locator("textarea[data-draft]")).to_have_value("")
+    expect(page.locator("textarea[data-adopts]")).to_have_value("")
 
 
 def test_back_shows_the_query_of_the_results(site, open_page):

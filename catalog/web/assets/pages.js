@@ -46,40 +46,6 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   };
 }
 
-// What is typed outlasts another form, a reload and a server that is down, until it is on the page.
-for (const field of document.querySelectorAll("[data-draft]")) {
-  const name = `${field.form.getAttribute("action").split("?")[0]} ${field.name}`;
-  const plain = (text) => text.trim().replace(/\s+/g, " ");
-  const saved = [...(field.closest("section")?.querySelectorAll(".note, .tag a") ?? [])];
-  try {
-    const draft = sessionStorage.getItem(name) ?? "";
-    if (saved.some((each) => plain(each.textContent) === plain(draft))) sessionStorage.removeItem(name);
-    else field.value ||= draft;
-    field.oninput = () => sessionStorage.setItem(name, field.value);
-  } catch {
-    // A browser that stores nothing keeps no drafts.
-  }
-}
-
-// An edit is kept for as long as the text that it started from is still the saved one.
-for (const field of document.querySelectorAll("[data-edit]")) {
-  const name = `${location.pathname} ${field.id}`;
-  try {
-    const [from, draft] = JSON.parse(sessionStorage.getItem(name)) ?? [];
-    if (from === field.defaultValue && draft !== from) {
-      field.value = draft;
-      field.closest("details").open = true;
-    } else sessionStorage.removeItem(name);
-    field.oninput = () => sessionStorage.setItem(name, JSON.stringify([field.defaultValue, field.value]));
-  } catch {
-    // As above.
-  }
-}
-
-for (const { dataset } of document.querySelectorAll("[data-forget]")) {
-  globalThis.sessionStorage?.removeItem(`${location.pathname} ${dataset.forget}`);
-}
-
 // Ticks outlast paging and sorting, until they are used. Those of other pages are sent unseen.
 const ticked = document.querySelector("option[value=ticked]");
 if (ticked) {

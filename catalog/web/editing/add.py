@@ -63,7 +63,7 @@ def _from_form(form: Form) -> Upload:
     if year and not (year.isdecimal() and len(year) == len("2025")):
         raise UsageError("Write the year with four digits, as in 2025.")
     options = {"venue": venue or None, "year": int(year) if year else None}
-    upload = Upload(options | {"tags": [tag] * bool(tag)}, typed)
+    upload = Upload(options | {"tags": [tag] * bool(tag)}, typed, form.values.get("held", ""))
     for name, content in form.files:
         upload.add(name, content)
     if text:

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from catalog import Catalog
 from catalog.deciding.screening import advice_text, only_skipped_matter
+from catalog.model import STATUSES
 from catalog.web.editing.steps import make_step, unclear
 from catalog.web.forms import Form
 from catalog.web.replies import parameter, reply
@@ -38,13 +39,17 @@ async def change(site: Site, request: Any, form: Form) -> str:
     query = parameter(request, "q")
 
     def work(catalog: Catalog) -> None:
-        match form.values:
-            case {"paper": key, "status": "skipped"}:
-                catalog.screen_skip(query, key)
-            case {"paper": key, "status": state}:
-                reason = form.values.get("reason", "").strip() if state == "excluded" else None
-                catalog.screen_decide(query, key, state, reason=reason or None)
-            case _:
-                raise unclear()
+        key, state = form.values.get("paper"), form.values.get("status", "")
+        if not key or state not in (*STATUSES, "skipped"):
+            raise unclear()
+        reason = form.values.get("reason", "").strip() or None
+        if reason and state != "excluded":
+            # Only an exclusion has a reason. The note comes first, so that Undo is the decision's.
+            catalog.note(key, reason)
+            reason = None
+        if state == "skipped":
+            catalog.screen_skip(query, key)
+        else:
+            catalog.screen_decide(query, key, state, reason=reason)
 
     return site.url("/-/screen", q=query, done=await make_step(site, work))

@@ -26,6 +26,8 @@ class Upload:
     options: dict[str, Any]
     #: What was typed into the form, which is shown again once the upload `is_dropped`.
     typed: dict[str, str]
+    #: By this the browser knows which of its drafts were kept.
+    form_id: str = ""
     is_dropped: bool = False
     stage: tuple[str, int, int | None] | None = ("Reading", 0, None)
     failure: str | None = None
