@@ -261,3 +261,23 @@ def test_a_reason_for_a_paper_that_is_kept_becomes_its_note(own_site, catalog):
     own_site.submit("/-/screen", paper="breaking", status="to-read", reason="A good baseline")
     paper = catalog.get("breaking")
     assert (paper.status, paper.notes) == ("to-read", ["A good baseline"])
+
+
+@pytest.mark.parametrize("address", ["/-/screen?q=tidalguard", "/paper/tidal"])
+def test_a_decision_that_was_made_meanwhile_is_not_replaced_unasked(own_site, catalog, address):
+    def exclude(page):
+        was = re.search(r'name="was" value="([^"]*)"', page.text)[1]
+        return own_site.submit(address, action="status", paper="tidal", status="excluded", was=was)
+
+    stale = own_site.get(address)
+    catalog.set_status("read", "tidal")
+    refused = exclude(stale)
+    assert "“read” meanwhile" in refused.text and catalog.get("tidal").status == "read"
+    exclude(refused)
+    assert catalog.get("tidal").status == "excluded"
+
+
+def test_a_pair_that_was_settled_meanwhile_stays_so(own_site, catalog):
+    catalog.split(["tidal", "breaking"])
+    refused = own_site.submit("/-/review", paper="tidal", other="breaking", answer="same")
+    assert "settled meanwhile" in refused.text and catalog.stats().papers == 28

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from catalog import Catalog, NotFoundError, Paper, UsageError, narrow
-from catalog.web.editing.steps import make_step, unclear
+from catalog.web.editing.steps import make_step, refuse_stale_status, unclear
 from catalog.web.forms import Form, checksum
 from catalog.web.paper import FIELDS, editable
 from catalog.web.replies import parameter
@@ -29,6 +29,7 @@ def _change_paper(catalog: Catalog, key: str, form: dict[str, str]) -> None:
         case {"action": "tag-remove", "tag": name}:
             catalog.tag_remove(name, key, kind=form.get("kind"))
         case {"action": "status", "status": state}:
+            refuse_stale_status(catalog, key, state, form)
             catalog.set_status(state or None, key)
         case {"action": "note-add", "note": text}:
             catalog.note(key, text)

@@ -10,6 +10,7 @@ from catalog.web.replies import number, parameter, reply
 from catalog.web.site import Site
 
 _TITLES_FOUND = 8
+_SETTLED = "That was settled meanwhile, so nothing was changed."
 
 
 async def page(site: Site, request: Any) -> Any:
@@ -36,13 +37,14 @@ async def change(site: Site, request: Any, form: Form) -> str:
         match form.values:
             case {"paper": key, "title": other}:
                 if catalog.get(key).title or catalog.get(other).abstract:
-                    raise UsageError("That was settled meanwhile, so nothing was changed.")
+                    raise UsageError(_SETTLED)
                 catalog.merge([other, key])
             case {"paper": key, "answer": "none"}:
                 review.reject_titles(catalog, catalog.review(), key)
             case {"paper": key, "other": other, "answer": "same" | "different" as answer}:
-                if catalog.get(key).key == catalog.get(other).key:
-                    raise UsageError("They were merged meanwhile, so nothing was changed.")
+                pair = {catalog.get(key).key, catalog.get(other).key}
+                if all({each.paper.key, each.other.key} != pair for each in catalog.review()):
+                    raise UsageError(_SETTLED)
                 (catalog.merge if answer == "same" else catalog.split)([other, key])
             case _:
                 raise unclear()

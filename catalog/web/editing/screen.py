@@ -4,10 +4,10 @@ from typing import Any
 
 from markupsafe import Markup
 
-from catalog import Catalog
+from catalog import Catalog, NotFoundError, Paper
 from catalog.deciding.screening import advice_text, only_skipped_matter
 from catalog.model import STATUSES
-from catalog.web.editing.steps import make_step, unclear
+from catalog.web.editing.steps import make_step, refuse_stale_status, unclear
 from catalog.web.forms import Form
 from catalog.web.replies import parameter, reply
 from catalog.web.site import Site
@@ -24,7 +24,7 @@ async def page(site: Site, request: Any) -> Any:
         keys = keys[-screening.skipped :] if only_skipped_matter(screening) else keys
         is_done = report.kept and (not keys or (advice and advice.can_stop))
         return {
-            "paper": catalog.get(keys[0]) if keys else None,
+            "paper": _refused(site, catalog) or (catalog.get(keys[0]) if keys else None),
             "results": catalog.search(query, limit=0),
             "report": report,
             "diagram": Markup(catalog.screen_report_svg(report)),
@@ -35,6 +35,14 @@ async def page(site: Site, request: Any) -> Any:
     return await reply(site, "screen.html", gather, q=query)
 
 
+def _refused(site: Site, catalog: Catalog) -> Paper | None:
+    """Return the paper whose decision was just refused, so that it can be decided again."""
+    try:
+        return catalog.get(key) if (key := site.visit.typed.get("paper")) else None
+    except NotFoundError:
+        return None
+
+
 async def change(site: Site, request: Any, form: Form) -> str:
     query = parameter(request, "q")
 
@@ -42,6 +50,8 @@ async def change(site: Site, request: Any, form: Form) -> str:
         key, state = form.values.get("paper"), form.values.get("status", "")
         if not key or state not in (*STATUSES, "skipped"):
             raise unclear()
+        if state != "skipped":
+            refuse_stale_status(catalog, key, state, form.values)
         reason = form.values.get("reason", "").strip() or None
         if reason and state != "excluded":
             # Only an exclusion has a reason. The note comes first, so that Undo is the decision's.

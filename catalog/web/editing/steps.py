@@ -20,3 +20,13 @@ async def make_step(site: Site, work: Callable[[Catalog], object]) -> int | None
 
 def unclear() -> UsageError:
     return UsageError("The form does not say what to change.")
+
+
+def refuse_stale_status(catalog: Catalog, key: str, state: str, form: dict[str, str]) -> None:
+    """Raise if this would replace a status that was set since the form was shown."""
+    now = catalog.get(key).status or ""
+    if now and now not in (form.get("was", now), state):
+        raise UsageError(
+            f"This paper was marked “{now}” meanwhile, so nothing was changed. "
+            "Decide again to replace that."
+        )
