@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from catalog import Catalog, NotFoundError
 from catalog.web.download import Download
+from catalog.web.recorded_files import open_recorded
 from catalog.web.site import Site
 
 # A PDF's mark stands within this many bytes of its start.
@@ -22,18 +23,15 @@ async def file(site: Site, request: Any) -> Any:
         paper = catalog.get(key)
         if number > len(paper.files):
             raise NotFoundError("That paper was read from no such PDF.")
-        path = Path(paper.files[number - 1])
+        location = paper.files[number - 1]
         # The response closes it. Whatever has taken the PDF's place since is not served.
-        try:
-            content = path.open("rb") if path.is_file() else None
-        except OSError:
-            content = None
+        content = open_recorded(location, catalog.path)
         if content and b"%PDF-" in content.read(_HEADER_BYTES):
             return Download(content, "paper.pdf", "application/pdf", disposition="inline")
         if content:
             content.close()
         raise NotFoundError(
-            f"{path.name} is no longer where it was read from, or is in an archive."
+            f"{Path(location).name} is no longer where it was read from, or cannot be unpacked."
         )
 
     response = await site.threads.read(find)

@@ -1,10 +1,14 @@
+import gzip
+import io
 import re
+import shutil
 import time
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from catalog.web import forms
+from catalog.web import forms, recorded_files
 from tests.samples import KITES, MOSS, PEBBLES, lines
 
 PASTED = f"ICML 2021\n\n{PEBBLES['abstract']}\n\n{MOSS['abstract']}\n"
@@ -133,3 +137,38 @@ def test_a_pdf_is_kept_beside_the_catalog_and_opens_at_the_page_of_a_hit(own_sit
         assert own_site.get(f"/-/pdf/{other}").status_code == 404
     catalog.path.with_name("catalog-files").joinpath(paper.files[0]).write_text("A secret")
     assert own_site.get(link[1]).status_code == 404
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_a_zipped_pdf_opens_also_once_the_catalogs_folder_is_renamed(start, path, shared):
+    content = min((shared / "pdfs").rglob("*.pdf"), key=lambda f: f.stat().st_size).read_bytes()
+    (old := path.with_name("old")).mkdir()
+    asked = {"plugins": {"catalog": {"local": True}}}
+    visitor = start([shutil.copy(path, old)], asked)
+    keep(visitor, upload(visitor, ("a.zip", zipped("pdfs/paper.pdf", content))))
+    address = f"/-/pdf/{visitor.keys('/search?q=has:text')[0]}/1"
+    assert visitor.get(address).content == content
+    new = old.rename(old.with_name("new"))
+    visitor = start([new / "catalog.db"], asked)
+    assert visitor.get(address).content == content
+    next(new.rglob("a.zip")).write_bytes(zipped("pdfs/paper.pdf", b"%PDF-1.4 Another"))
+    assert visitor.get(address).status_code == 404
+
+
+def test_only_the_recorded_member_is_unpacked_and_within_a_limit(tmp_path, monkeypatch):
+    (folder := tmp_path / "read!").mkdir()
+    (folder / "a.zip").write_bytes(zipped("b.zip", zipped("c.pdf.gz", gzip.compress(b"Four"))))
+
+    def opened(member):
+        return recorded_files.open_recorded(f"{folder}/a.zip!/{member}", tmp_path / "catalog.db")
+
+    with opened("b.zip!/c.pdf.gz") as content:
+        assert content.read() == b"Four"
+    assert opened("other.pdf") is opened("b.zip!/c.pdf.gz!/d") is None
+    monkeypatch.setattr(recorded_files, "MAX_UPLOAD_BYTES", 3)
+    assert opened("b.zip!/c.pdf.gz") is None

@@ -1,6 +1,5 @@
 """What was pasted or dropped: held apart until a person keeps it, and then beside the catalog."""
 
-import hashlib
 import re
 import shutil
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from catalog import Catalog, InputError, Paper, Receipt
+from catalog.web.recorded_files import folder_name, uploads_folder
 
 _SHOWN = 20
 _LONGEST_NAME = 50
@@ -41,9 +41,7 @@ class Upload:
 
     def add(self, name: str, content: BinaryIO) -> None:
         """Hold a file. Its folder is named by its content, so that none replaces another."""
-        content.seek(0)
-        digest = hashlib.file_digest(content, "sha256").hexdigest()[:16]  # type: ignore[call-overload]
-        path = Path(self._folder.name, digest, _safe_name(name))
+        path = Path(self._folder.name, folder_name(content), _safe_name(name))
         path.parent.mkdir(exist_ok=True)
         content.seek(0)
         with content, path.open("wb") as held:
@@ -60,7 +58,7 @@ class Upload:
         self.receipt = receipt
 
     def keep(self, catalog: Catalog) -> None:
-        folder = catalog.path.with_name(f"{catalog.path.stem}-files")
+        folder = uploads_folder(catalog.path)
         places = {held: folder / held.parent.name / held.name for held in self._files}
         try:
             for held, place in places.items():
