@@ -172,3 +172,12 @@ def test_only_the_recorded_member_is_unpacked_and_within_a_limit(tmp_path, monke
     assert opened("other.pdf") is opened("b.zip!/c.pdf.gz!/d") is None
     monkeypatch.setattr(recorded_files, "MAX_UPLOAD_BYTES", 3)
     assert opened("b.zip!/c.pdf.gz") is None
+
+
+def test_a_receipt_says_whether_its_upload_is_undone(own_site, catalog):
+    address = keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS)))).url
+    catalog.undo(catalog.history()[0].id)
+    undone = own_site.get(address).text
+    assert "was undone" in undone and "1 paper added" not in undone and 'name="undo"' not in undone
+    catalog.undo(catalog.history()[0].id)
+    assert "1 paper added" in own_site.get(address).text

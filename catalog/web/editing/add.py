@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Awaitable
 from typing import Any
 
-from catalog import CatalogError, NotFoundError, UsageError
+from catalog import Catalog, CatalogError, NotFoundError, UsageError
 from catalog.web.editing.steps import make_step
 from catalog.web.editing.uploads import Upload
 from catalog.web.forms import Form
@@ -29,7 +29,13 @@ async def page(site: Site, request: Any) -> Any:
     upload = _held(name) if name else None
     if upload and (upload.is_dropped or (upload.failure and not upload.stage)):
         site.visit.typed, site.visit.failure, upload = upload.typed, upload.failure, None
-    return await reply(site, "add.html", lambda catalog: {}, upload=upload)
+
+    def gather(catalog: Catalog) -> dict[str, Any]:
+        made = upload and upload.step
+        steps = catalog.history() if made else []
+        return {"step": next((step for step in steps if step.id == made), None)}
+
+    return await reply(site, "add.html", gather, upload=upload)
 
 
 async def change(site: Site, request: Any, form: Form) -> str:
