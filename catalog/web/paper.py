@@ -4,12 +4,13 @@ from collections import defaultdict
 from typing import Any
 from urllib.parse import unquote
 
-from catalog import Catalog, Name, Paper, Tag
+from catalog import Catalog, Name, NotFoundError, Paper, Tag
+from catalog.display.html import plain
 from catalog.display.naming import family_first
 from catalog.display.outline import passages
 from catalog.model import UNPUBLISHED
 from catalog.web.forms import checksum
-from catalog.web.replies import reply
+from catalog.web.replies import refusal, reply
 from catalog.web.site import Site
 
 #: The fields that the page can edit, with their labels.
@@ -41,7 +42,13 @@ _RELATION_HEADINGS = {
 
 async def page(site: Site, request: Any) -> Any:
     key = unquote(request.url_vars["key"])
-    return await reply(site, "paper.html", lambda catalog: _gather(catalog, catalog.get(key)))
+    try:
+        return await reply(site, "paper.html", lambda catalog: _gather(catalog, catalog.get(key)))
+    except NotFoundError:
+        departed = await site.threads.read(Catalog.departed) if site.visit.token else []
+        if not (left := next((each for each in departed if each.key == key), None)):
+            raise
+        return refusal(site, 404, f"“{plain(left.label)}” has left the catalog.", restorable=key)
 
 
 def _gather(catalog: Catalog, paper: Paper) -> dict[str, Any]:

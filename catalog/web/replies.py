@@ -48,9 +48,14 @@ def status_of(error: CatalogError) -> int:
     return 503 if isinstance(error, DatabaseError) else 400
 
 
-def refusal(site: Site, status: int, reason: str, typed: str = "") -> Any:
-    """Return a page that says why not, with what the person `typed` for them to copy."""
-    page = render(site, "refusal.html", status=status, error=reason, typed=typed)
+def refusal(site: Site, status: int, reason: str, *, restorable: str | None = None) -> Any:
+    """Return a page that says why not, with what the person typed for them to copy.
+
+    It offers to restore the paper whose key is `restorable`.
+    """
+    typed = next(filter(None, map(site.visit.typed.get, ("note", "text", "reason", "tag"))), "")
+    values = {"status": status, "error": reason, "typed": typed, "restorable": restorable}
+    page = render(site, "refusal.html", **values)
     return Response.html(page, status)
 
 

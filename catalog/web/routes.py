@@ -106,10 +106,7 @@ async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any
             site.visit.failure, status = for_page(str(error)), status_of(error)
         except asyncio.CancelledError:
             site.visit.failure = None
-            typed = form.values.get("note") or form.values.get("tag") or ""
-            return refusal(
-                site, 503, "The server was stopped while this waited to be saved.", typed
-            )
+            return refusal(site, 503, "The server was stopped while this waited to be saved.")
     response = await view(site, request)
     response.status = status
     return response

@@ -171,7 +171,7 @@ def test_an_empty_catalog_has_every_page(start, catalog):
     visitor = start([catalog.path], {"plugins": {"catalog": {}}})
     for address in ("/", "/search", "/topics", "/trends", "/map", "/map.json", "/download"):
         assert visitor.get(address).status_code == 200, address
-    assert "catalog ingest" in visitor.get("/").text
+    assert "can add some" in visitor.get("/").text
 
 
 def test_pages_show_what_another_program_changed(own_site, catalog, write, monkeypatch):
