@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import logging
 import os
 import socket
 import sys
@@ -52,8 +53,6 @@ def serve(
     """Load, search, screen and mark papers in a web browser, through Datasette."""
     if not find_spec("datasette"):
         raise MissingExtraError("'catalog serve'", "web")
-    import uvicorn
-
     with opened(db) as catalog:
         if not catalog.path.exists():
             catalog.db_upgrade()
@@ -72,17 +71,32 @@ def serve(
             echo(f"Sign in at {url}{sign_in}")
         if not is_local:
             warn("Whoever reaches this address can read the catalog, your notes included.")
-        if site := getattr(datasette, "_catalog_site", None):  # The plugin sets it.
-            warn(site.who_writes())
         sys.stdout.flush()
-        settings = uvicorn.Config(
-            datasette.app(),
-            log_level="warning",
-            lifespan="on",
-            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
-        )
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(settings).run([listener])
+            _run(datasette, listener)
+
+
+def _run(datasette: Any, listener: socket.socket) -> None:
+    import uvicorn
+
+    class Server(uvicorn.Server):
+        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await super().startup(sockets)
+            # The plugin sets it. Permissions can be asked about only once Datasette has started.
+            if self.started and (site := getattr(datasette, "_catalog_site", None)):
+                warn(site.who_writes(admits_strangers=await site.admits_strangers()))
+
+    settings = uvicorn.Config(
+        datasette.app(),
+        log_level="warning",
+        lifespan="on",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    # Ending a form that still waits is what Ctrl-C asks for, and its page says so.
+    logging.getLogger("uvicorn.error").addFilter(
+        lambda record: not str(record.msg).startswith("Cancel %s running task")
+    )
+    Server(settings).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

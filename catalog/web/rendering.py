@@ -27,7 +27,7 @@ def render(site: Site, template: str, **values: Any) -> str:
         **{name: getattr(site, name) for name in ("url", "paper_url", "person_url", "pdf_url")},
         **{"asset": asset, "tables_url": site.datasette.urls.database(site.database)},
         **{"name": site.database, "visit": visit, "token": visit.token, "typed": visit.typed},
-        "done_step": None,
+        **{"done_step": None, "why_read_only": site.why_read_only},
     }
     return _environment().get_template(template).render(shared | values)
 

@@ -31,7 +31,6 @@ _HEADERS = {
     "cache-control": "private, no-cache",
 }
 _READ_METHODS = ("GET", "HEAD")
-_READ_ONLY = "This catalog is read-only here"
 
 #: The pages that take forms. They check a token of their own.
 FORMS: dict[str, tuple[_View, _Change]] = {
@@ -77,7 +76,9 @@ def _guarded(shared: Site, view: _View, change: _Change | None) -> Any:
             if change and request.method == "POST":
                 response = await _submit(site, request, view, change)
             elif view in _FOR_WRITERS and not writes:
-                response = refusal(site, 403, f"{_READ_ONLY}, and this page is for changing it.")
+                response = refusal(
+                    site, 403, f"{site.why_read_only()} This page is for changing it."
+                )
             else:
                 response = await view(site, request)
         except CatalogError as error:
@@ -93,7 +94,7 @@ def _guarded(shared: Site, view: _View, change: _Change | None) -> Any:
 async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any:
     """Do what a form asks, or else show its page again with the reason and what was typed."""
     if not site.visit.token:
-        return refusal(site, 403, f"{_READ_ONLY}, so nothing was changed.")
+        return refusal(site, 403, f"{site.why_read_only()} Nothing was changed.")
     if not access.is_same_origin(request):
         return refusal(site, 403, "The form came from another site, so nothing was changed.")
     form = await read_form(request)

@@ -98,13 +98,35 @@ class Site:
     def paper_url(self, key: str) -> str:
         return self.url(f"/paper/{quote(key or '', safe='')}")
 
-    def who_writes(self) -> str:
+    async def admits_strangers(self) -> bool:
+        """Tell whether the pages answer a visitor who is not signed in.
+
+        It asks for one, since any plugin may refuse. This is the address that takes least work.
+        """
+        response = await self.datasette.client.get("/-/pdf/")
+        return not (response.is_redirect or response.status_code in (401, 403))
+
+    def why_read_only(self) -> str:
+        """Tell a visitor who may not write what they can do about it."""
+        if self._nobody_writes:
+            return "This catalog is read-only here."
+        if self.visit.actor is None:
+            return "This catalog is read-only here until you sign in as one of its editors."
+        return "This catalog is read-only here, since you are not one of its editors."
+
+    @property
+    def _nobody_writes(self) -> bool:
+        return not self.is_mutable or self.settings.editors in (False, {})
+
+    def who_writes(self, *, admits_strangers: bool = True) -> str:
         """Say who can write, for the person who starts the server."""
         editors = self.settings.editors
-        if not self.is_mutable or editors in (False, {}):
+        if self._nobody_writes:
             return "Nobody can write."
-        if self.settings.needs_no_sign_in:
+        if self.settings.needs_no_sign_in and admits_strangers:
             return "Anyone on this machine can write."
+        if self.settings.needs_no_sign_in:
+            return "The pages need a sign-in. Whoever may see them, notes included, can write."
         if editors is None:
             return "Only root can write, after signing in. See --root."
         named = "" if editors is True else f" as one of the editors: {json.dumps(editors)}"

@@ -155,6 +155,7 @@ def test_editors_hold_on_a_loopback_address_too(start, path, catalog, is_under_d
     plugins = {"catalog": settings, "datasette-auth-tokens": TOKENS}
     visitor = start([path], {"plugins": plugins, "databases": databases})
     assert '"ada"' in visitor.datasette._catalog_site.who_writes()
+    assert all("until you sign in" in visitor.get(to).text for to in ("/paper/tidal", "/-/add"))
     for name, status in [(None, 403), ("bo", 403), ("ada", 303)]:
         assert catalog.get("tidal").status is None
         visitor.headers.update({"authorization": f"Bearer {name}"} if name else {})

@@ -25,7 +25,7 @@ def served(path, *options):
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
                 yield client, process
             process.send_signal(signal.SIGINT)
-            assert "Traceback" not in process.communicate(timeout=60)[1]
+            assert not re.search("Traceback|ERROR", process.communicate(timeout=60)[1])
             assert process.returncode == 0
         finally:
             process.kill()
@@ -106,3 +106,11 @@ def test_ctrl_c_gives_back_a_note_that_waits_for_another_writer(path):
             )
             assert "aiting" in process.stderr.readline()
         assert (sent.result().status_code, "Not yet saved" in sent.result().text) == (503, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_with_the_notes_closed_serve_does_not_say_that_anyone_can_write(path, write):
+    config = write("a.yaml", "databases: {catalog: {tables: {notes: {allow: {id: ada}}}}}")
+    with served(path, "--config", config) as (client, process):
+        assert "The pages need a sign-in" in process.stderr.readline()
+        assert client.get("/-/add").status_code == 403
