@@ -6,13 +6,15 @@ from typing import Any
 
 from datasette import Response
 
-from catalog import Catalog, CatalogError, DatabaseError, NotFoundError, UsageError
+from catalog import Catalog, CatalogError, DatabaseError, NotFoundError, Step, UsageError
+from catalog.display.html import plain
 from catalog.web.rendering import render
 from catalog.web.site import Site
 from catalog.web.wording import for_page
 
 #: A page offers to take back a step only while it is among this many latest.
 _RECENT_STEPS = 20
+_LONGEST_LABEL = 60
 #: What undoing an ingest does to a paper that a person has marked.
 _STAYED = "record kept without its source"
 
@@ -28,7 +30,11 @@ async def reply(
         )
         done = next((step for step in recent if str(step.id) == site.visit.done), None)
         changes = catalog.changes(done.id) if done and done.undoes else []
-        shared = {"done_step": done, "stayed": [each for each in changes if each.what == _STAYED]}
+        shared: dict[str, Any] = {
+            "done_step": done,
+            "stayed": [each for each in changes if each.what == _STAYED],
+        }
+        shared["done_summary"] = done and _summary(catalog, done)
         try:
             found = gather(catalog)
         except UsageError as error:
@@ -36,6 +42,24 @@ async def reply(
         return Response.html(render(site, template, error=None, **shared, **form, **found))
 
     return await site.threads.read(work)
+
+
+def _summary(catalog: Catalog, step: Step) -> str:
+    """Say what a step did. An answer of the review names its papers, and not their keys."""
+    if step.kind not in ("merge", "split"):
+        return step.summary
+    try:
+        labels = [plain(catalog.get(key).label or key) for key in step.summary.split()[1:]]
+    except NotFoundError:
+        return step.summary
+    first, *others = (f"“{_shortened(label)}”" for label in labels)
+    if step.kind == "merge":
+        return f"{first} is now one paper"
+    return f"{first} is kept apart from {', '.join(others)}" if others else step.summary
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:_LONGEST_LABEL].rstrip()}…"
 
 
 def failure(site: Site, error: CatalogError) -> Any:

@@ -43,6 +43,7 @@ def test_a_doubtful_pair_is_settled(own_site, catalog, write, open_page, key, pa
     expect(page.locator(".pair h2")).to_have_count(2)
     page.keyboard.press(key)
     expect(page.locator("h1")).to_have_text("Nothing to review")
+    expect(page.locator(".done")).to_contain_text(f"Done: “{MOSS['title'][:20]}")
     assert catalog.search("moss").total == papers
 
 
