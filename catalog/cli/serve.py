@@ -84,7 +84,7 @@ def _run(datasette: Any, listener: socket.socket) -> None:
             await super().startup(sockets)
             # The plugin sets it. Permissions can be asked about only once Datasette has started.
             if self.started and (site := getattr(datasette, "_catalog_site", None)):
-                warn(site.who_writes(admits_strangers=await site.admits_strangers()))
+                warn(await site.who_writes())
 
     settings = uvicorn.Config(
         datasette.app(),

@@ -98,7 +98,7 @@ class Site:
     def paper_url(self, key: str) -> str:
         return self.url(f"/paper/{quote(key or '', safe='')}")
 
-    async def admits_strangers(self) -> bool:
+    async def _admits_strangers(self) -> bool:
         """Tell whether the pages answer a visitor who is not signed in.
 
         It asks for one, since any plugin may refuse. This is the address that takes least work.
@@ -118,12 +118,12 @@ class Site:
     def _nobody_writes(self) -> bool:
         return not self.is_mutable or self.settings.editors in (False, {})
 
-    def who_writes(self, *, admits_strangers: bool = True) -> str:
+    async def who_writes(self) -> str:
         """Say who can write, for the person who starts the server."""
         editors = self.settings.editors
         if self._nobody_writes:
             return "Nobody can write."
-        if self.settings.needs_no_sign_in and admits_strangers:
+        if self.settings.needs_no_sign_in and await self._admits_strangers():
             return "Anyone on this machine can write."
         if self.settings.needs_no_sign_in:
             return "The pages need a sign-in. Whoever may see them, notes included, can write."

@@ -1,3 +1,4 @@
+import asyncio
 import re
 
 import pytest
@@ -154,7 +155,7 @@ def test_editors_hold_on_a_loopback_address_too(start, path, catalog, is_under_d
     databases = {"catalog": {"plugins": {"catalog": ADA_EDITS}}} if is_under_database else {}
     plugins = {"catalog": settings, "datasette-auth-tokens": TOKENS}
     visitor = start([path], {"plugins": plugins, "databases": databases})
-    assert '"ada"' in visitor.datasette._catalog_site.who_writes()
+    assert '"ada"' in asyncio.run(visitor.datasette._catalog_site.who_writes())
     assert all("until you sign in" in visitor.get(to).text for to in ("/paper/tidal", "/-/add"))
     for name, status in [(None, 403), ("bo", 403), ("ada", 303)]:
         assert catalog.get("tidal").status is None

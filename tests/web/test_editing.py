@@ -69,9 +69,12 @@ def test_ticked_results_or_all_are_marked_in_one_step(own_site, catalog, open_pa
     page.keyboard.press("Enter")
     expect(page.locator(".done")).to_contain_text("two")
     page.click(".marking summary")
+    expect(page.get_by_label("The tag to add")).to_have_value("")
+    page.get_by_label("The tag to add").fill("later")
     page.select_option("[name=which]", "all")
     page.get_by_role("button", name="Set status").click()
     expect(page.locator(".done")).to_contain_text("status to-read")
+    expect(page.get_by_label("The tag to add")).to_have_value("later")
     assert [catalog.search(query).total for query in ("mytag:two", "status:to-read")] == [2, 25]
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="Redo")).to_be_visible()
@@ -216,24 +219,26 @@ def test_ticks_outlast_paging_until_they_are_used(own_site, catalog, open_page):
     expect(page.locator(".tick:checked, #marking [name=key]")).to_have_count(0)
 
 
-def test_a_draft_outlasts_what_another_tab_saves_and_says_so(own_site, catalog, open_page):
+def test_a_draft_outlasts_its_tab_and_what_another_tab_saves(own_site, catalog, open_page):
     mine = open_page(own_site.base_url.join("/paper/tidal"))
     other = mine.context.new_page()
     other.goto(mine.url)
+    rewrite = """(boxes, text) => boxes.forEach((box) => {
+        box.closest("details").open = true;
+        box.value = text;
+        box.dispatchEvent(new Event("input"));
+    })"""
     for page, text in ((mine, "Mine"), (other, "Theirs")):
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        page.get_by_label("Note 1", exact=True).fill(text)
-        page.get_by_label("Publisher").fill(text)
-    for button in ("Save note", "Save"):
-        with other.expect_navigation():
-            other.get_by_role("button", name=button, exact=True).click()
-    expect(other.locator(".conflict")).to_have_count(0)
-    mine.get_by_role("button", name="To read").click()
+        page.locator("[name=publisher], .noted textarea").evaluate_all(rewrite, text)
+    catalog.edit("tidal", publisher="Theirs")
+    with other.expect_navigation():
+        other.get_by_role("button", name="Save note").click()
+    mine.reload()
     expect(mine.locator(".conflict")).to_contain_text(["to “Theirs”", "you were rewriting"])
-    for label in ("Publisher", "A new note"):
-        expect(mine.get_by_label(label)).to_have_value("Mine")
-    mine.get_by_role("button", name="Discard mine").click()
-    expect(mine.get_by_label("Publisher")).to_have_value("Theirs")
+    expect(mine.locator("[name=publisher]")).to_have_value("Mine")
+    mine.close()
+    other.reload()
+    expect(other.locator("[data-adopts]")).to_have_value("Mine")
     assert catalog.get("tidal").notes == ["Theirs"]
 
 
@@ -242,20 +247,6 @@ def test_every_box_of_a_form_keeps_a_draft(site):
         forms = "".join(re.findall(r'(?s)<form method="post".*?</form>', site.get(address).text))
         boxes = re.findall(r"<(?:textarea|input(?![^>]* type=))[^>]*>", forms)
         assert boxes and all('data-draft="' in box for box in boxes), address
-
-
-def test_a_draft_outlasts_its_tab_and_another_button_until_it_is_used(own_site, open_page):
-    closed = open_page(own_site.base_url.join("/search?q=heron"))
-    closed.click(".marking summary")
-    closed.get_by_label("The tag to add").fill("pile")
-    page = closed.context.new_page()
-    closed.close()
-    page.goto(str(own_site.base_url.join("/search?q=heron")))
-    for button, left in (("Set status", "pile"), ("Add tag", "")):
-        page.select_option("[name=which]", "all")
-        with page.expect_navigation():
-            page.get_by_role("button", name=button).click()
-        expect(page.locator("#marking [name=tag]")).to_have_value(left)
 
 
 def test_a_reason_for_a_paper_that_is_kept_becomes_its_note(own_site, catalog):

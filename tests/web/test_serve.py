@@ -1,3 +1,4 @@
+import asyncio
 import os
 import re
 import shutil
@@ -108,9 +109,8 @@ def test_ctrl_c_gives_back_a_note_that_waits_for_another_writer(path):
         assert (sent.result().status_code, "Not yet saved" in sent.result().text) == (503, True)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs signals")
-def test_with_the_notes_closed_serve_does_not_say_that_anyone_can_write(path, write):
-    config = write("a.yaml", "databases: {catalog: {tables: {notes: {allow: {id: ada}}}}}")
-    with served(path, "--config", config) as (client, process):
-        assert "The pages need a sign-in" in process.stderr.readline()
-        assert client.get("/-/add").status_code == 403
+def test_with_the_notes_closed_serve_does_not_say_that_anyone_can_write(start, original):
+    closed = {"papers": {"tables": {"notes": {"allow": {"id": "ada"}}}}}
+    visitor = start([original], {"plugins": {"catalog": {"local": True}}, "databases": closed})
+    assert visitor.get("/-/add").status_code == 403
+    assert "The pages need a sign-in" in asyncio.run(visitor.datasette._catalog_site.who_writes())

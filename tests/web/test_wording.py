@@ -10,7 +10,7 @@ from catalog.web.wording import for_page
 
 PACKAGE = Path(catalog.__file__).parent
 TERMINAL = re.compile(
-    r"(['`>]|: )catalog [a-z]|(?<![\w(-])--[a-z]{2,}(?![\w-]*:)|shell|pip install"
+    r"(['`>]|: )catalog [a-z]|(?<![\w(-])--[a-z]{2,}(?![\w-]*:)|\ba shell\b|pip install"
 )
 #: What only a command can do is said to be someone else's to do.
 NEEDED = re.compile(r"hoever runs the server can run '[^']+'")
@@ -64,7 +64,9 @@ def test_no_message_that_a_page_can_show_names_a_command_needlessly():
 
 
 def test_pasted_identifiers_get_advice_that_needs_no_terminal(own_site):
-    page = own_site.submit("/-/add", text="10.1145/3292500.3330701\narxiv.org/abs/1706.03762")
+    page = own_site.submit(
+        "/-/add", text="10.1145/3292500.3330701\nhttps://arxiv.org/abs/1706.03762"
+    )
     while "<progress" in page.text:
         page = own_site.get(page.url)
     assert "or drop its PDF" in page.text

@@ -20,6 +20,7 @@ const remove = (store, name) => store((each) => each.removeItem(prefix + name));
 const namesIn = (store) => (store(Object.keys) ?? []).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
 const draftOf = (name) => read(inTab, name) ?? read(inBrowser, name);
 const savedIn = (field) => field.dataset.saved ?? "";
+const isChanged = (field) => plain(field.value) !== plain(savedIn(field));
 const fields = new Map([...document.querySelectorAll("[data-draft]")].map((field) => [field.dataset.draft, field]));
 
 function forget(name) {
@@ -28,7 +29,7 @@ function forget(name) {
 }
 
 function keep(field, more) {
-  if (plain(field.value) === plain(savedIn(field))) return forget(field.dataset.draft);
+  if (!isChanged(field)) return forget(field.dataset.draft);
   for (const store of stores) write(store, field.dataset.draft, { text: field.value, from: savedIn(field), ...more });
 }
 
@@ -86,7 +87,7 @@ addEventListener("submit", ({ target: form, submitter, defaultPrevented }) => {
   id.value = Math.random().toString(36).slice(2);
   for (const field of fields.values()) {
     const isUsed = field.form === form && [undefined, submitter?.value].includes(field.dataset.usedBy);
-    if (isUsed) keep(field, { sent: id.value });
+    if (isUsed && isChanged(field)) keep(field, { sent: id.value });
   }
 });
 
