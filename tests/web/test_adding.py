@@ -95,13 +95,17 @@ def test_discarding_gives_back_the_form_as_it_was_typed(own_site):
     assert ">ICML 2021\n" in form
 
 
-def test_undoing_an_upload_lists_the_papers_that_stayed(own_site, catalog):
-    keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS, KITES))))
+def test_undoing_an_upload_lists_what_stayed_and_shows_on_its_receipt(own_site, catalog):
+    receipt = keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS, KITES)))).url
     step = catalog.history()[0].id
     catalog.note("rottgar2020moss", "Mine")
     page = own_site.submit("/-/history", undo=step, back="/").text
     listed = re.search(r'(?s)notice stayed">(.*?)</div>', page)[1]
     assert re.findall(r'/paper/(\w+)"', listed) == ["rottgar2020moss"]
+    undone = own_site.get(receipt).text
+    assert "was undone" in undone and "papers added" not in undone and 'name="undo"' not in undone
+    catalog.undo(catalog.history()[0].id)
+    assert "2 papers added" in own_site.get(receipt).text
 
 
 def test_a_bad_form_comes_back_with_its_text(own_site):
@@ -172,12 +176,3 @@ def test_only_the_recorded_member_is_unpacked_and_within_a_limit(tmp_path, monke
     assert opened("other.pdf") is opened("b.zip!/c.pdf.gz!/d") is None
     monkeypatch.setattr(recorded_files, "MAX_UPLOAD_BYTES", 3)
     assert opened("b.zip!/c.pdf.gz") is None
-
-
-def test_a_receipt_says_whether_its_upload_is_undone(own_site, catalog):
-    address = keep(own_site, upload(own_site, ("a.jsonl", lines(MOSS)))).url
-    catalog.undo(catalog.history()[0].id)
-    undone = own_site.get(address).text
-    assert "was undone" in undone and "1 paper added" not in undone and 'name="undo"' not in undone
-    catalog.undo(catalog.history()[0].id)
-    assert "1 paper added" in own_site.get(address).text

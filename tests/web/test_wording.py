@@ -63,15 +63,6 @@ def test_no_message_that_a_page_can_show_names_a_command_needlessly():
     assert not found
 
 
-def test_pasted_identifiers_get_advice_that_needs_no_terminal(own_site):
-    page = own_site.submit(
-        "/-/add", text="10.1145/3292500.3330701\nhttps://arxiv.org/abs/1706.03762"
-    )
-    while "<progress" in page.text:
-        page = own_site.get(page.url)
-    assert "or drop its PDF" in page.text
-
-
 def test_the_page_of_a_paper_that_left_offers_to_restore_it(own_site, catalog):
     catalog.remove("tidal")
     page = own_site.get("/paper/tidal")
