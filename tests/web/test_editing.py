@@ -43,6 +43,7 @@ def test_a_doubtful_pair_is_settled(own_site, catalog, write, open_page, key, pa
     expect(page.locator(".pair h2")).to_have_count(2)
     page.keyboard.press(key)
     expect(page.locator("h1")).to_have_text("Nothing to review")
+    expect(page.locator(".done")).to_contain_text(f"Done: “{MOSS['title'][:20]}")
     assert catalog.search("moss").total == papers
 
 
@@ -68,9 +69,12 @@ def test_ticked_results_or_all_are_marked_in_one_step(own_site, catalog, open_pa
     page.keyboard.press("Enter")
     expect(page.locator(".done")).to_contain_text("two")
     page.click(".marking summary")
+    expect(page.get_by_label("The tag to add")).to_have_value("")
+    page.get_by_label("The tag to add").fill("later")
     page.select_option("[name=which]", "all")
     page.get_by_role("button", name="Set status").click()
     expect(page.locator(".done")).to_contain_text("status to-read")
+    expect(page.get_by_label("The tag to add")).to_have_value("later")
     assert [catalog.search(query).total for query in ("mytag:two", "status:to-read")] == [2, 25]
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_role("button", name="Redo")).to_be_visible()
@@ -213,3 +217,59 @@ def test_ticks_outlast_paging_until_they_are_used(own_site, catalog, open_page):
     expect(page.locator(".done")).to_be_visible()
     assert {paper.key for paper in catalog.search("mytag:both")} == set(keys)
     expect(page.locator(".tick:checked, #marking [name=key]")).to_have_count(0)
+
+
+def test_a_draft_outlasts_its_tab_and_what_another_tab_saves(own_site, catalog, open_page):
+    mine = open_page(own_site.base_url.join("/paper/tidal"))
+    other = mine.context.new_page()
+    other.goto(mine.url)
+    rewrite = """(boxes, text) => boxes.forEach((box) => {
+        box.closest("details").open = true;
+        box.value = text;
+        box.dispatchEvent(new Event("input"));
+    })"""
+    for page, text in ((mine, "Mine"), (other, "Theirs")):
+        page.locator("[name=publisher], .noted textarea").evaluate_all(rewrite, text)
+    catalog.edit("tidal", publisher="Theirs")
+    with other.expect_navigation():
+        other.get_by_role("button", name="Save note").click()
+    mine.reload()
+    expect(mine.locator(".conflict")).to_contain_text(["to “Theirs”", "you were rewriting"])
+    expect(mine.locator("[name=publisher]")).to_have_value("Mine")
+    mine.close()
+    other.reload()
+    expect(other.locator("[data-adopts]")).to_have_value("Mine")
+    assert catalog.get("tidal").notes == ["Theirs"]
+
+
+def test_every_box_of_a_form_keeps_a_draft(site):
+    for address in ("/paper/tidal", "/search?q=heron", "/-/screen?q=heron", "/-/add"):
+        forms = "".join(re.findall(r'(?s)<form method="post".*?</form>', site.get(address).text))
+        boxes = re.findall(r"<(?:textarea|input(?![^>]* type=))[^>]*>", forms)
+        assert boxes and all('data-draft="' in box for box in boxes), address
+
+
+def test_a_reason_for_a_paper_that_is_kept_becomes_its_note(own_site, catalog):
+    own_site.submit("/-/screen", paper="breaking", status="to-read", reason="A good baseline")
+    paper = catalog.get("breaking")
+    assert (paper.status, paper.notes) == ("to-read", ["A good baseline"])
+
+
+@pytest.mark.parametrize("address", ["/-/screen?q=tidalguard", "/paper/tidal"])
+def test_a_decision_that_was_made_meanwhile_is_not_replaced_unasked(own_site, catalog, address):
+    def exclude(page):
+        was = re.search(r'name="was" value="([^"]*)"', page.text)[1]
+        return own_site.submit(address, action="status", paper="tidal", status="excluded", was=was)
+
+    stale = own_site.get(address)
+    catalog.set_status("read", "tidal")
+    refused = exclude(stale)
+    assert "“read” meanwhile" in refused.text and catalog.get("tidal").status == "read"
+    exclude(refused)
+    assert catalog.get("tidal").status == "excluded"
+
+
+def test_a_pair_that_was_settled_meanwhile_stays_so(own_site, catalog):
+    catalog.split(["tidal", "breaking"])
+    refused = own_site.submit("/-/review", paper="tidal", other="breaking", answer="same")
+    assert "settled meanwhile" in refused.text and catalog.stats().papers == 28
