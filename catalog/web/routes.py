@@ -1,6 +1,7 @@
 """Which address shows which page and takes which forms, and what every one checks and sends."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -30,7 +31,6 @@ _HEADERS = {
     "cache-control": "private, no-cache",
 }
 _READ_METHODS = ("GET", "HEAD")
-_READ_ONLY = "This catalog is read-only here"
 
 #: The pages that take forms. They check a token of their own.
 FORMS: dict[str, tuple[_View, _Change]] = {
@@ -76,7 +76,9 @@ def _guarded(shared: Site, view: _View, change: _Change | None) -> Any:
             if change and request.method == "POST":
                 response = await _submit(site, request, view, change)
             elif view in _FOR_WRITERS and not writes:
-                response = refusal(site, 403, f"{_READ_ONLY}, and this page is for changing it.")
+                response = refusal(
+                    site, 403, f"{site.why_read_only()} This page is for changing it."
+                )
             else:
                 response = await view(site, request)
         except CatalogError as error:
@@ -92,7 +94,7 @@ def _guarded(shared: Site, view: _View, change: _Change | None) -> Any:
 async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any:
     """Do what a form asks, or else show its page again with the reason and what was typed."""
     if not site.visit.token:
-        return refusal(site, 403, f"{_READ_ONLY}, so nothing was changed.")
+        return refusal(site, 403, f"{site.why_read_only()} Nothing was changed.")
     if not access.is_same_origin(request):
         return refusal(site, 403, "The form came from another site, so nothing was changed.")
     form = await read_form(request)
@@ -100,17 +102,22 @@ async def _submit(site: Site, request: Any, view: _View, change: _Change) -> Any
     site.visit.failure, status = "The page was out of date, so nothing was changed. Try again.", 403
     if access.has_token(site, request, form.values.get("csrftoken", "")):
         try:
-            return Response.redirect(await change(site, request, form), 303)
+            return _saved(form, await change(site, request, form))
         except CatalogError as error:
             site.visit.failure, status = for_page(str(error)), status_of(error)
         except asyncio.CancelledError:
             site.visit.failure = None
-            typed = form.values.get("note") or form.values.get("tag") or ""
-            return refusal(
-                site, 503, "The server was stopped while this waited to be saved.", typed
-            )
+            return refusal(site, 503, "The server was stopped while this waited to be saved.")
     response = await view(site, request)
     response.status = status
+    return response
+
+
+def _saved(form: Form, address: str) -> Any:
+    """Lead to the next page, and tell its script which form was saved, so that its drafts go."""
+    response = Response.redirect(address, 303)
+    if re.fullmatch("[a-z0-9]{1,32}", sent := form.values.get("sent", "")):
+        response.set_cookie("catalog_saved", sent, samesite="lax")
     return response
 
 

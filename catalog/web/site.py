@@ -43,6 +43,8 @@ class Visit:
     address: str = ""
     #: What its forms send back. It is empty unless the visitor may write.
     token: str = ""
+    #: The id of whoever is signed in.
+    actor: str | None = None
     #: The id of a step that was just made, which the page offers to take back.
     done: str = ""
     #: Why a form that was sent did nothing, and what was typed into it.
@@ -73,7 +75,10 @@ class Site:
             f"{self.path_in_site(raw.decode('latin-1').partition('?')[0])}?{request.query_string}"
         )
         address = self.own_address(path)
-        site.visit = Visit(self.path_in_site(address), address, token, request.args.get("done", ""))
+        actor = str(request.actor.get("id")) if request.actor else None
+        site.visit = Visit(
+            self.path_in_site(address), address, token, actor, request.args.get("done", "")
+        )
         return site
 
     def path_in_site(self, path: str) -> str:
@@ -93,13 +98,35 @@ class Site:
     def paper_url(self, key: str) -> str:
         return self.url(f"/paper/{quote(key or '', safe='')}")
 
-    def who_writes(self) -> str:
+    async def _admits_strangers(self) -> bool:
+        """Tell whether the pages answer a visitor who is not signed in.
+
+        It asks for one, since any plugin may refuse. This is the address that takes least work.
+        """
+        response = await self.datasette.client.get("/-/pdf/")
+        return not (response.is_redirect or response.status_code in (401, 403))
+
+    def why_read_only(self) -> str:
+        """Tell a visitor who may not write what they can do about it."""
+        if self._nobody_writes:
+            return "This catalog is read-only here."
+        if self.visit.actor is None:
+            return "This catalog is read-only here until you sign in as one of its editors."
+        return "This catalog is read-only here, since you are not one of its editors."
+
+    @property
+    def _nobody_writes(self) -> bool:
+        return not self.is_mutable or self.settings.editors in (False, {})
+
+    async def who_writes(self) -> str:
         """Say who can write, for the person who starts the server."""
         editors = self.settings.editors
-        if not self.is_mutable or editors in (False, {}):
+        if self._nobody_writes:
             return "Nobody can write."
-        if self.settings.needs_no_sign_in:
+        if self.settings.needs_no_sign_in and await self._admits_strangers():
             return "Anyone on this machine can write."
+        if self.settings.needs_no_sign_in:
+            return "The pages need a sign-in. Whoever may see them, notes included, can write."
         if editors is None:
             return "Only root can write, after signing in. See --root."
         named = "" if editors is True else f" as one of the editors: {json.dumps(editors)}"
