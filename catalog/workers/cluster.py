@@ -27,6 +27,7 @@ IDLE_SECONDS = 60.0
 _POLL_SECONDS = 1
 # With a second task waiting for each thread, none stands idle while answers travel.
 _TASKS_A_THREAD = 2
+_LOGS = ("distributed", "distributed.client", "tornado.application", "asyncio")
 _AGAIN = "What was finished is kept, so run the command again"
 
 
@@ -36,16 +37,16 @@ class Cluster:
             raise UsageError("--cluster needs a scheduler's address, such as tcp://host:8786.")
         self._address, self._build = address, build()
         # Dask logs each failure with a traceback, and ours say what matters.
-        self._log = logging.getLogger("distributed")
-        self._level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)
+        self._levels = {name: logging.getLogger(name).level for name in _LOGS}
+        for name in _LOGS:
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._client = distributed.Client(
                     address, timeout=CONNECT_SECONDS, set_as_default=False
                 )
         except (OSError, ValueError, RuntimeError, TypeError) as error:
-            self._log.setLevel(self._level)
+            self._restore_logs()
             raise ServiceError(
                 f"No Dask scheduler answers at {address} ({str(error)[:200]}). "
                 "Check the address, or leave out --cluster."
@@ -66,7 +67,11 @@ class Cluster:
     def close(self) -> None:
         with suppress(OSError):
             self._client.close(timeout=CONNECT_SECONDS)
-        self._log.setLevel(self._level)
+        self._restore_logs()
+
+    def _restore_logs(self) -> None:
+        for name, level in self._levels.items():
+            logging.getLogger(name).setLevel(level)
 
     def _result(self, task: Task[_R], future: Any) -> _R:
         try:

@@ -1,6 +1,7 @@
 """Local workers and a real Dask cluster, as separate processes on loopback."""
 
 import json
+import logging
 import os
 import subprocess
 import sys
@@ -119,8 +120,10 @@ def test_a_worker_with_another_build_is_named(catalog, write, running, monkeypat
 
 
 def test_no_worker_an_old_one_and_a_lost_scheduler_are_named(
-    catalog, write, alone, tmp_path, monkeypatch
+    catalog, write, alone, tmp_path, monkeypatch, caplog
 ):
+    monkeypatch.setattr(logging.getLogger("distributed"), "handlers", [caplog.handler])
+
     def ingest(**options):
         return catalog.ingest(write("a.jsonl", PAPERS), quick=True, **options)
 
@@ -139,6 +142,7 @@ def test_no_worker_an_old_one_and_a_lost_scheduler_are_named(
             ingest(cluster=lonely.address, progress=lambda *_: lonely.kill())
         with pytest.raises(ServiceError, match="No Dask scheduler answers at"):
             ingest(cluster=lonely.address)
+    assert "Traceback" not in caplog.text
     ingest()
     assert contents(catalog) == alone
 

@@ -37,7 +37,7 @@ def _rows(input: Input) -> Iterator[Item]:
     try:
         with pyarrow.parquet.ParquetFile(input.path or _in_memory(input)) as file:
             for batch in file.iter_batches(_ROWS_AT_ONCE):
-                for row in batch.to_pylist(maps_as_pydicts="lossy"):
+                for row in _in_python(batch):
                     number += 1
                     yield (
                         f"row {number}",
@@ -47,6 +47,21 @@ def _rows(input: Input) -> Iterator[Item]:
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         where = f"after row {number}: " if number else ""
         raise InputError(f"{where}a damaged Parquet file, or one cut short ({error})") from None
+
+
+def _in_python(batch: Any) -> Iterator[dict[str, Any]]:
+    columns = zip(*map(_values, batch.columns), strict=True)
+    return (dict(zip(batch.schema.names, row, strict=True)) for row in columns)
+
+
+def _values(column: Any) -> list[Any]:
+    """Return a column's values. One that Python lacks, such as DuckDB's infinite date, is None."""
+    try:
+        return list(column.to_pylist(maps_as_pydicts="lossy"))
+    except OverflowError:
+        if len(column) == 1:
+            return [None]
+        return [value for at in range(len(column)) for value in _values(column.slice(at, 1))]
 
 
 def _in_memory(input: Input) -> io.BytesIO:

@@ -55,3 +55,10 @@ def test_a_file_that_is_cut_short_is_refused(catalog, write, tmp_path):
     receipt = catalog.ingest(write("b.parquet", (tmp_path / "a.parquet").read_bytes()[:-20]))
     assert "a damaged Parquet file" in receipt.problems[0].message
     assert receipt.failed_files == 1
+
+
+def test_a_date_that_python_lacks_costs_no_paper(catalog, tmp_path):
+    rows = "('Crab tides', 'infinity'::date), ('Moss', '2021-03-04'::date)"
+    duckdb.sql(f"COPY (FROM (VALUES {rows}) t(title, date)) TO '{tmp_path}/a.parquet'")
+    assert catalog.ingest(tmp_path / "a.parquet").ok
+    assert {p.title: p.year for p in catalog.search()} == {"Crab tides": None, "Moss": 2021}
