@@ -112,7 +112,9 @@ class CompiledQuery:
         # Scores from the index of outside edits cannot be compared with the others.
         yield self._filtered(self._matcher.edited_matches(expression))
         if limit is not None and limit <= leaders.DEPTH:
-            yield self._filtered(self._first_of_a_common_word(expression))
+            first = self._first_of_a_common_word(expression)
+            yield self._filtered(first[:limit])
+            yield self._filtered(first[limit:])
         tables = f"_search_index({self._statement.bind(expression)}) m{self._join()}"
         select = f"SELECT m.rowid FROM {tables} WHERE "
         condition = self._condition + self._unedited

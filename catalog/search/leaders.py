@@ -14,8 +14,9 @@ from catalog.search.expressions import Matcher, any_of, quoted_term
 from catalog.search.query.tree import Node, Or, Text
 from catalog.text.terms import stem
 
-#: So many results are five pages. About five times as many papers are leaders.
-DEPTH = 100
+#: Of so many, a page is left after a filter that keeps one paper in twenty. About twice as many
+#: papers are leaders, and scoring them takes 2 ms.
+DEPTH = 500
 
 
 class Candidates(NamedTuple):

@@ -19,13 +19,14 @@ OTHER_CODE = (
     *("cli/", "mcp/", "notebook/", "remote/", "upkeep/", "web/wording", "db/migrations.py"),
     *("db/raw_sql.py", "exports/styled/", "exports/tables/columns.py", "history/forget.py"),
     *("ingest/fetching.py", "ranking/by_part.py", "ranking/embedding.py", "tags/editing.py"),
+    *("ingest/selection.py", "workers/cluster.py"),
 )
 #: Parts of the messages that no page can cause, or that are for whoever starts the server.
 OTHER_MESSAGES = (
     # Options and commands that the pages do not have.
     *("--partition-by", "--check", "--no-abstracts", "--style is", "--style makes", "--where"),
     *("--columns is", "--closest", "--like", "--record", "--sources", "--starter", "out --sort"),
-    *("Name a format with", "does not tell a format", "citation_key=", "lists its links"),
+    *("--only", "Name a format with", "does not tell a format", "citation_key=", "lists its links"),
     # A file that changed in its place, which an upload cannot, and a catalog inside an archive.
     *("'catalog forget", "'catalog merge'", "only 'catalog ingest' reads"),
     *("See --root", "start it with --host"),

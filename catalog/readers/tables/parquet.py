@@ -30,8 +30,8 @@ def _rows(input: Input) -> Iterator[Item]:
         import pyarrow.parquet
     except ImportError:
         raise InputError(
-            "a Parquet file, which needs the 'parquet' extra; "
-            'in the project\'s folder, run: pip install ".[parquet]"'
+            "a Parquet file, which needs the 'parquet' extra. "
+            'In the project\'s folder, run: pip install ".[parquet]"'
         ) from None
     partition, number = _partition(input), 0
     try:
