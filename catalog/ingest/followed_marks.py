@@ -132,7 +132,8 @@ def _follow_tags(
             elif tag not in held and not former.was_withdrawn(paper, carried, "tag", tag):
                 new.append((paper, entry.id, "tag", LIBRARY, tag))
     writer.delete(core.marks, among(core.marks.c.id, lost))
-    writer.insert(core.marks, ("paper_id", "anchor", "kind", "name", "tag_id"), new)
+    with writer.adding_to(core.marks):
+        writer.insert(core.marks, ("paper_id", "anchor", "kind", "name", "tag_id"), new)
 
 
 def _follow_notes(
