@@ -125,7 +125,7 @@ def main() -> None:
     for case, entry in zip(chosen, (e for e in entries if isinstance(e, Record)), strict=True):
         found = outcome(case, normalize(entry), entry.id in changed, entry.id in reported)
         counts[case.kind][found] += 1
-        if is_tuning and (found == "wrong" or (case.right and found != "right")):
+        if found == "wrong" or (is_tuning and case.right and found != "right"):
             right = case.right and (case.right.key, case.right.venue, case.right.year)
             print(found, case.kind, case.title, right, entry.written.fields, reported.get(entry.id))
     columns = ("right", "wrong", "reported", "left")

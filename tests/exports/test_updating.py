@@ -259,6 +259,7 @@ def test_each_way_to_cite_what_is_not_out_yet_is_upgraded(update, kind, fields, 
     ("text", "title"),
     [
         (entry("unpublished", "note={Invited talk at the Coast Seminar}, year=2020"), TITLE),
+        (entry("misc", "eprint={2001.01234}, year=2021", f"{TITLE} (Extended Abstract)"), TITLE),
         (entry("techreport", "institution={Coast Lab}, number={7}, year=2020"), TITLE),
         (entry("misc", "eprint={2001.01234}, year=2021", f"{TITLE} (Extended Version)"), TITLE),
         (entry("misc", "eprint={2001.01234}, year=2020", "Deep tides", "Reed, Bo"), "Deep tides"),

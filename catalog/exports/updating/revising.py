@@ -16,6 +16,7 @@ from catalog.identity.publication import (
     publication_level,
     publisher_doi,
 )
+from catalog.identity.similarity import differ_in_genre
 from catalog.identity.words import PREPRINT_DOI
 from catalog.model import Appearance, Paper, Record
 from catalog.text.cited_fields import unpublished_statuses
@@ -75,8 +76,9 @@ def reason_to_stay(entry: Record, paper: Paper) -> str | None:
     if entry.type == "report" and not (entry.arxiv or "arxiv" in letters(entry.publisher or "")):
         return f"it cites a report, and not the paper in {place(paper)}"
     said = f"{_whole_title(entry)} {entry.written.fields.get('note') or ''}"
-    if _LONGER_VERSION.search(said) and not _LONGER_VERSION.search(_whole_title(paper)):
-        return f"it cites a longer version than the paper in {place(paper)}"
+    is_longer = _LONGER_VERSION.search(said) and not _LONGER_VERSION.search(_whole_title(paper))
+    if is_longer or differ_in_genre(entry.title or "", paper.title or ""):
+        return f"it may cite a longer or a shorter version than the paper in {place(paper)}"
     if (
         entry.links
         and publication_level(entry) is PublicationLevel.UNKNOWN
