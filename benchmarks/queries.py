@@ -26,6 +26,11 @@ STEMMED = (
     "SELECT papers.* FROM (SELECT rowid FROM stemmed WHERE stemmed MATCH ? ORDER BY rank LIMIT 20)"
     " AS found CROSS JOIN papers ON papers.id = found.rowid"
 )
+# As it runs when installed alone. It would import these two, which takes longer than all the rest.
+PEER = (
+    "import sys; sys.modules['numpy'] = sys.modules['pandas'] = None\n"
+    "from sqlite_utils.cli import cli; cli()"
+)
 # Prints the CPU seconds and peak kilobytes of a command. A child starts with its parent's peak,
 # so the command has to be the child of a small process.
 MEASURE = (
@@ -155,7 +160,7 @@ def whole_process(path: Path) -> None:
     rows: list[list[object]] = []
     for word in COMMAND_WORDS:
         ours = [programs / "catalog", "search", word, "--db", path]
-        peer = [programs / "sqlite-utils", "search", path, "papers", word, "--limit", "20"]
+        peer = [sys.executable, "-c", PEER, "search", path, "papers", word, "--limit", "20"]
         runs = [(measure(ours), measure(peer)) for _ in range(2 * ROUNDS)]
         (seconds, megabytes), (peer_seconds, _) = map(min, zip(*runs, strict=True))
         rows.append([word, seconds, peer_seconds, seconds / peer_seconds, "1", f"{megabytes:.0f}"])
