@@ -26,11 +26,8 @@ STEMMED = (
     "SELECT papers.* FROM (SELECT rowid FROM stemmed WHERE stemmed MATCH ? ORDER BY rank LIMIT 20)"
     " AS found CROSS JOIN papers ON papers.id = found.rowid"
 )
-# As it runs when installed alone. It would import these two, which takes longer than all the rest.
-PEER = (
-    "import sys; sys.modules['numpy'] = sys.modules['pandas'] = None\n"
-    "from sqlite_utils.cli import cli; cli()"
-)
+# sqlite-utils imports pandas if it is there, as it is for the tests. That would double its time.
+PEER = "import sys; sys.modules['pandas'] = None; from sqlite_utils.cli import cli; cli()"
 # Prints the CPU seconds and peak kilobytes of a command. A child starts with its parent's peak,
 # so the command has to be the child of a small process.
 MEASURE = (
