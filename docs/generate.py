@@ -1,8 +1,12 @@
-"""Writes commands.md from the help, and api.md from the public names. Run it with `make docs`."""
+"""Writes commands.md from the help, api.md from the public names, schema.sql from the revisions.
+
+Run it with `make docs`.
+"""
 
 import ast
 import inspect
 import re
+import sqlite3
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +16,7 @@ import typer
 
 import catalog
 from catalog.cli.app import app
+from catalog.db import creating, migrations
 
 COMMANDS_OPENING = """\
 # Commands
@@ -120,9 +125,34 @@ def _fields(kind: type) -> Iterator[str]:
             yield f"{field.target.id}: {annotation}"
 
 
+def schema_script() -> str:
+    """The SQL that makes what all the revisions make."""
+    sql = sqlite3.connect(":memory:", isolation_level=None)
+    migrations.upgrade_copy(sql, Path(":memory:"))
+    kinds = {name: kind for _, name, kind, *_ in sql.execute("PRAGMA table_list")}
+    (application,) = sql.execute("PRAGMA application_id").fetchone()
+    statements = ["BEGIN", f"PRAGMA application_id = {application}"]
+    query = "SELECT name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY rowid"
+    for name, statement in sql.execute(query).fetchall():
+        if kinds.get(name) != "shadow":
+            statements.append(statement)
+        if kinds.get(name) == "table":
+            rows = sql.execute(f'SELECT * FROM "{name}"')
+            statements += [f"INSERT INTO {name} VALUES ({repr(list(r))[1:-1]})" for r in rows]
+        elif kinds.get(name) == "shadow" and (index := name.removesuffix("_config")) != name:
+            rows = sql.execute(f"SELECT k, v FROM \"{name}\" WHERE k != 'version'")
+            statements += [f"INSERT INTO {index} ({index}, rank) VALUES {row}" for row in rows]
+    opening = "-- Generated from alembic/versions by `make docs`. To change it, add a revision.\n"
+    return opening + "".join(f"{statement};\n" for statement in [*statements, "COMMIT"])
+
+
 def pages() -> dict[Path, str]:
     folder = Path(__file__).parent
-    return {folder / "commands.md": commands_page(), folder / "api.md": api_page()}
+    return {
+        folder / "commands.md": commands_page(),
+        folder / "api.md": api_page(),
+        creating.SCHEMA: schema_script(),
+    }
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import catalog as package
-from catalog.db import migrations
 
 settings.register_profile(
     "seeded",
@@ -54,32 +53,6 @@ def _own_state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
-
-
-@pytest.fixture(scope="session")
-def _empty_file(tmp_path_factory):
-    """A catalog with no papers, since copying one is much quicker than making one."""
-    migrations.upgrade(path := tmp_path_factory.mktemp("empty") / "empty.db")
-    return path
-
-
-@pytest.fixture(autouse=True)
-def _copy_new_catalogs(request, monkeypatch, _empty_file):
-    """Running every migration takes longer than most tests, so a new catalog is a copy.
-
-    The tests of the database and of whole processes make theirs for real.
-    """
-    create = migrations._create  # noqa: SLF001
-
-    def copied(path):
-        try:
-            with path.open("xb") as file:
-                file.write(_empty_file.read_bytes())
-        except OSError:
-            create(path)
-
-    if request.path.parent.name not in ("db", "processes"):
-        monkeypatch.setattr(migrations, "_create", copied)
 
 
 @pytest.fixture(scope="session")

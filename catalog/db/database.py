@@ -111,6 +111,11 @@ class Database:
         revision = self.revision()
         if revision is None and not create:
             raise self.missing_error()
+        if not self.path.exists():
+            from catalog.db import creating
+
+            creating.create(self.path)
+            revision = self.revision()
         if revision != REVISIONS[-1]:
             from catalog.db.migrations import upgrade
 

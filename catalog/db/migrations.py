@@ -1,11 +1,9 @@
-"""Running Alembic on a file: creating, upgrading, downgrading and backing up."""
+"""Running Alembic on a file: upgrading, downgrading and backing up."""
 
 import logging
-import os
 import sqlite3
-import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -21,18 +19,16 @@ from catalog.db.connections import (
     revision_of,
     translated_errors,
 )
+from catalog.db.creating import PAGE_SIZE, create, scratch_beside
 from catalog.db.writer import wrap
 from catalog.errors import DatabaseError, UsageError
 from catalog.paths import dated_copy
-
-# A paper's row is 1 to 2 kB, so with SQLite's 4 kB pages a quarter of the file would be slack.
-_PAGE_SIZE = 8192
 
 
 def upgrade(path: Path) -> Path | None:
     """Bring a file to the newest revision, or make it. Returns the backup, if one was needed."""
     if not path.exists():
-        _create(path)
+        create(path)
     saved = None
     try:
         with migrating(path) as (connection, revision):
@@ -94,7 +90,7 @@ def backup(path: Path, target: Path | None = None) -> Path:
         target = dated_copy(path)
     if target.exists():
         raise DatabaseError(f"{target} exists. Name a new file for the backup.")
-    with _scratch_beside(target) as scratch:
+    with scratch_beside(target) as scratch:
         with translated_errors(path), closing(connect(path)) as sql:
             try:
                 sql.execute("VACUUM INTO ?", (str(scratch.absolute()),))
@@ -111,13 +107,6 @@ def backup(path: Path, target: Path | None = None) -> Path:
     return target
 
 
-def pristine() -> sqlite3.Connection:
-    """A new catalog in memory, to compare a file's schema with."""
-    sql = sqlite3.connect(":memory:", isolation_level=None)
-    upgrade_copy(sql, Path(":memory:"))
-    return sql
-
-
 @contextmanager
 def migrating(path: Path) -> Iterator[tuple[sa.Connection, str | None]]:
     """One transaction in which to change the schema, and the file's revision under its lock.
@@ -127,32 +116,11 @@ def migrating(path: Path) -> Iterator[tuple[sa.Connection, str | None]]:
     with translated_errors(path), closing(connect(path, create=not path.exists())) as sql:
         refuse_full_disk(sql, path)
         if revision_of(sql, path) is None:
-            sql.execute(f"PRAGMA page_size = {_PAGE_SIZE}")
+            sql.execute(f"PRAGMA page_size = {PAGE_SIZE}")
             sql.execute("PRAGMA journal_mode = WAL")
         connection = wrap(sql, path)
         with connection.begin():
             yield connection, revision_of(sql, path)
-
-
-def _create(path: Path) -> None:
-    """Make the file whole beside its place, so that no one ever finds half a catalog."""
-    with _scratch_beside(path) as scratch:
-        with migrating(scratch) as (connection, _):
-            command.upgrade(_config(connection), "head")
-        # Another process may have got there first, or the disk may have no hard links.
-        # `upgrade` goes on in place in either case.
-        with suppress(OSError):
-            os.link(scratch, path)
-
-
-@contextmanager
-def _scratch_beside(path: Path) -> Iterator[Path]:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".catalog-", dir=path.parent) as folder:
-            yield Path(folder) / path.name
-    except OSError as error:
-        raise DatabaseError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _undone(revision: str | None, target: str) -> tuple[str, ...]:

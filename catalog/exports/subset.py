@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from catalog.db import migrations, pending
+from catalog.db import pending
 from catalog.db.database import Database
 from catalog.db.sql import id_list, quoted
 from catalog.db.tables import metadata
@@ -121,9 +121,8 @@ def write(
 
     With `private`, notes and reading status are copied too, and with `tags` one's own tags.
     """
-    migrations.upgrade(path)
     values = {"papers": id_list(ids), "private": private, "tags": tags}
-    with closing(Database(path)) as db, db.write() as writer:
+    with closing(Database(path)) as db, db.write(create=True) as writer:
         for pragma in (f"cache_size = -{_CACHE_KIB}", "defer_foreign_keys = ON"):
             writer.sql.execute(f"PRAGMA {pragma}")
         full_text.catch_up(writer)

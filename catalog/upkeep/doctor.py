@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import cached_property, partial
 
-from catalog.db import migrations, pending, user_rows, user_schema
+from catalog.db import creating, pending, user_rows, user_schema
 from catalog.db.connections import is_writable
 from catalog.db.database import Database
 from catalog.db.tables import metadata
@@ -59,7 +59,7 @@ class _Checks:
 
     @cached_property
     def _pristine(self) -> sqlite3.Connection:
-        return migrations.pristine()
+        return creating.pristine()
 
     def run(self, *, import_edits: bool) -> list[tuple[str, bool]]:
         """Repair each fault in turn, and return each with whether it could be repaired."""

@@ -8,14 +8,15 @@ import pytest
 from alembic.script import ScriptDirectory
 
 from catalog import DatabaseError
-from catalog.db import migrations
+from catalog.db import creating, migrations
 from catalog.db.connections import REVISIONS
 from catalog.db.tables import metadata
 from catalog.history.changes import TRACKED
 from tests.samples import KITES, MOSS, PEBBLES, contents, lines, rows, shell
 
 ROOT = Path(__file__).resolve().parents[2]
-SCHEMA = "SELECT type, name, sql FROM sqlite_master ORDER BY name"
+# FTS5 quotes the names of its own tables otherwise once they have been renamed.
+SCHEMA = "SELECT type, name, replace(sql, char(34), char(39)) FROM sqlite_master ORDER BY name"
 USERS_OWN = """
     ALTER TABLE papers ADD COLUMN rating INTEGER;
     CREATE TABLE shelf (paper_id REFERENCES papers (id), place TEXT);
@@ -46,6 +47,17 @@ def alembic(path, *args):
 def test_the_list_of_revisions_is_alembics():
     scripts = ScriptDirectory(str(ROOT / "alembic")).walk_revisions()
     assert tuple(reversed([script.revision for script in scripts])) == REVISIONS
+
+
+def test_a_new_catalog_is_what_the_revisions_make(tmp_path):
+    alembic(migrated := tmp_path / "migrated.db", "upgrade", "head")
+    creating.create(created := tmp_path / "created.db")
+    settings = [f"PRAGMA {name}" for name in ("application_id", "page_size", "journal_mode")]
+    tables = rows(migrated, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    # These two record that the revisions emptied tables, which changes nothing.
+    kept = [name for (name,) in tables if not name.endswith(("_data", "sqlite_sequence"))]
+    for query in (SCHEMA, *settings, *(f'SELECT * FROM "{name}"' for name in kept)):
+        assert rows(created, query) == rows(migrated, query), query
 
 
 def test_the_alembic_command_works_in_the_checkout(tmp_path):

@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 import pytest
 
 from catalog import Catalog
-from catalog.db import migrations
+from catalog.db import creating
 from catalog.errors import CatalogError, UsageError
 from catalog.exports import registry, subset
 
@@ -223,7 +223,7 @@ def test_every_table_is_either_copied_or_left_out_on_purpose():
     made_again = "^_$|_fts|search_|packed_|text_changes|alembic_version|sqlite_sequence"
     left_out = "saved_searches|screen_skips|own_write|replaced_"
     left_out += "|history_|former_|user_|source_copies|attachments|partial_sources"
-    tables = migrations.pristine().execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+    tables = creating.pristine().execute("SELECT name FROM sqlite_master WHERE type = 'table'")
     rest = {name for (name,) in tables if not re.search(f"{made_again}|{left_out}", name)}
     assert rest == set(subset.COPIED)
 
