@@ -1,18 +1,19 @@
 """`--only`: keeping the records of an input that match a query.
 
-A sieve drops most. The rest are made into papers in a catalog in memory, where the query runs as
-any search does, so that it means the same in both.
+A sieve drops most, here at a glance and then in the workers with their text cleaned. The rest are
+made into papers in a catalog in memory, where the query runs as any search does, so that it means
+the same in both.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
-from catalog.db import migrations
+from catalog.db import creating
 from catalog.db.tables import core
 from catalog.db.writer import Writer
 from catalog.errors import UsageError
@@ -62,15 +63,36 @@ def parse(query: str) -> Node:
     return Expander(_AnySpelling()).expand(node)
 
 
+class Sift(msgspec.Struct, array_like=True):
+    """The task of drafting, by their places in a batch, the records that may match some queries."""
+
+    queries: list[str]
+    vocabularies: list[str]
+    batch: list[Record]
+
+    def run(self) -> dict[int, Draft]:
+        sieve = sieve_of(tree.any_of(list(map(parse, self.queries))), lambda venue, record: True)
+        kept = {n: record for n, record in enumerate(self.batch) if sieve(Texts(record))}
+        return _drafts(kept, self.vocabularies)
+
+
+def _drafts(records: Mapping[int, Record], vocabularies: list[str]) -> dict[int, Draft]:
+    if not records:
+        return {}
+    data = [msgspec.json.encode(record).decode() for record in records.values()]
+    answer = zip(records, Prepare(vocabularies, data).run(), strict=True)
+    return {n: each.draft for n, each in answer if isinstance(each, Prepared)}
+
+
 class Selection:
     """Chooses the records that match any of some queries."""
 
     def __init__(self, queries: Sequence[str], vocabularies: list[str], pool: Pool) -> None:
         self._node = tree.any_of(list(map(parse, queries)))
-        self._vocabularies, self._pool = vocabularies, pool
+        self._queries, self._vocabularies, self._pool = list(queries), vocabularies, pool
         self._sieve = sieve_of(self._node, self._may_have_venue)
         self._venues: dict[tuple[object, ...], bool] = {}
-        self._writer = Writer(migrations.pristine(), Path(":memory:"))
+        self._writer = Writer(creating.pristine(), Path(":memory:"))
         with self._writer.transaction():
             self._writer.insert(core.vocabularies, ("name", "content"), enumerate(vocabularies))
         #: How many records it has been given, and how many of them matched.
@@ -80,18 +102,17 @@ class Selection:
         candidates = filter(self._passes, records)
         batches = iter(lambda: list(islice(candidates, BATCH)), [])
         for batch, wait in in_order(self._pool, ((b, self._task(b)) for b in batches)):
-            drafts = {n: each.draft for n, each in enumerate(wait()) if isinstance(each, Prepared)}
-            found = sorted(n for group in self._groups(batch, drafts) for n in self._find(group))
+            found = sorted(n for group in self._groups(batch, wait()) for n in self._find(group))
             self.matched += len(found)
             yield from (batch[n] for n in found)
 
     def _passes(self, record: Record) -> bool:
         self.seen += 1
-        return self._sieve(Texts(record))
+        return self._sieve(Texts(record, cleans=False))
 
-    def _task(self, batch: Sequence[Record]) -> Prepare:
-        short = (replace(record, full_text=record.full_text[:1]) for record in batch)
-        return Prepare(self._vocabularies, [msgspec.json.encode(r).decode() for r in short])
+    def _task(self, batch: Sequence[Record]) -> Sift:
+        short = [replace(record, full_text=record.full_text[:1]) for record in batch]
+        return Sift(self._queries, self._vocabularies, short)
 
     def _groups(self, batch: list[Record], drafts: dict[int, Draft]) -> Iterable[dict[int, Draft]]:
         """Part the drafts by venue if need be: what `venue:` means depends on the others there."""
@@ -120,10 +141,8 @@ class Selection:
             probe = Record(
                 title="Probe", venue=record.venue, container=record.container, markup=record.markup
             )
-            (prepared,) = self._task([probe]).run()
-            assert isinstance(prepared, Prepared)
             node = tree.And((venue, Filter("decision", "any")))
-            self._venues[key] = bool(self._find({0: prepared.draft}, node))
+            self._venues[key] = bool(self._find(_drafts({0: probe}, self._vocabularies), node))
         return self._venues[key]
 
 

@@ -27,28 +27,39 @@ _NO_LETTER = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
 
 class Texts:
-    """A record as it was read, whose fields are cleaned only if that could reveal a word."""
+    """A record as it was read, whose fields are cleaned only if that could reveal a word.
 
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self._letters: dict[str, bytes] = {}
+    Without `cleans`, such a field is taken to have any word, which is far quicker.
+    """
 
-    def letters(self, field: str) -> bytes:
-        """Return a field's letters and digits in lower case, with nothing between its words."""
+    def __init__(self, record: Record, *, cleans: bool = True) -> None:
+        self.record, self._cleans = record, cleans
+        self._letters: dict[str, bytes | None] = {}
+
+    def may_have(self, field: str, letters: bytes) -> bool:
+        """Tell whether a field may have these letters and digits in a row, in any case."""
         if field not in self._letters:
-            record = self.record
-            if field == "author":
-                texts: Iterable[str | None] = ["; ".join(map(str, record.authors))]
-            elif field == "title":
-                texts = record.title, record.subtitle
-            else:
-                texts = record.abstract, record.summary
-            plain = "".join(map(self._revealed, filter(None, texts)))
-            self._letters[field] = plain.encode(errors="ignore").translate(_LOWER_CASE, _NO_LETTER)
-        return self._letters[field]
+            self._letters[field] = self._letters_of(field)
+        own = self._letters[field]
+        return own is None or letters in own
 
-    def _revealed(self, text: str) -> str:
-        return fold(clean_text(text, self.record.markup)) if _MAY_HIDE_A_WORD.search(text) else text
+    def _letters_of(self, field: str) -> bytes | None:
+        record = self.record
+        if field == "author":
+            texts: Iterable[str | None] = ["; ".join(map(str, record.authors))]
+        elif field == "title":
+            texts = record.title, record.subtitle
+        else:
+            texts = record.abstract, record.summary
+        plain = ""
+        for text in filter(None, texts):
+            if not _MAY_HIDE_A_WORD.search(text):
+                plain += text
+            elif self._cleans:
+                plain += fold(clean_text(text, record.markup))
+            else:
+                return None
+        return plain.encode(errors="ignore").translate(_LOWER_CASE, _NO_LETTER)
 
 
 Sieve = Callable[[Texts], bool]
@@ -71,7 +82,7 @@ def sieve_of(node: Node, may_have_venue: Callable[[Filter, Record], bool]) -> Si
     if isinstance(node, Text | Near) and (fields := _FIELDS.get(tree.field_of(node))):
         starts = [_start(word).encode() for text in tree.texts_of(node) for word in text.words]
         return lambda texts: all(
-            any(start in texts.letters(field) for field in fields) for start in starts
+            any(texts.may_have(field, start) for field in fields) for start in starts
         )
     if isinstance(node, Range) and node.field == "year":
         years = range(int(node.low or 0), int(node.high or 9999) + 1)

@@ -82,9 +82,9 @@ def test_the_sieve_passes_every_form_of_a_word_in_real_text(shared):
 def test_the_sieve_sees_every_word_that_cleaning_reveals(shared, name):
     listed = json.loads(gzip.decompress((shared / "corpus" / f"{name}.json.gz").read_bytes()))
     for text in filter(None, (row.get("abstract") for row in listed)):
-        letters = Texts(Record(abstract=text)).letters("abstract").decode()
         words = (w for w in search_words(clean_text(text)) if w.isascii() and w.isalnum())
-        assert [word for word in words if word not in letters] == []
+        both = [Texts(Record(abstract=text), cleans=cleans) for cleans in (True, False)]
+        assert [w for w in words for t in both if not t.may_have("abstract", w.encode())] == []
 
 
 def test_another_query_adds_to_the_first_and_both_hold_for_a_later_dump(catalog, write):
