@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 from catalog.display.links import main_url
 from catalog.exports import originals
-from catalog.exports.name_case import ordinary_case
+from catalog.exports.name_case import citable
 from catalog.exports.originals import Details, Original
 from catalog.identity.venue_names import venue_names_agree
+from catalog.identity.words import MEETING
 from catalog.model import UNPUBLISHED, Name, Paper
 from catalog.text.bib_fields import journal_commands, lone_command
 from catalog.text.decisions import UNPUBLISHED_PHRASES
 from catalog.text.names.et_al import with_others
 from catalog.text.tables import lines
-from catalog.text.venues import known_venue
+from catalog.text.tokens import words
+from catalog.text.venues import known_venue, names_another_volume
 
 _SIDE_TRACKS = {"workshop": "Workshop paper", "findings": "Findings paper"}
 _PREPRINT_SERVERS = ("arxiv", "corr", "biorxiv", "medrxiv", "ssrn")
@@ -53,7 +55,7 @@ def cite(
     if not as_spelled:
         if container and "container" not in paper.edited:
             container = _usual_name(container, paper.venue)
-        authors, editors = (list(map(ordinary_case, each)) for each in (authors, editors))
+        authors, editors = (list(map(citable, each)) for each in (authors, editors))
     remark = None if as_spelled else originals.remark(paper, records, notes=notes)
     details = originals.details(paper, records)
     return Citation(
@@ -94,11 +96,9 @@ def _usual_name(container: str, venue: str | None) -> str:
     """Return the one name for a venue's main volume, and any other container as it is."""
     if command := lone_command(container):
         return journal_commands().get(command, container)
-    table = _venue_names()
-    is_other = any(word in container.lower() for word in table["other_volumes"].split())
-    if is_other or not venue or known_venue(container) != venue:
+    if names_another_volume(container) or not venue or known_venue(container) != venue:
         return container
-    return str(table["names"].get(venue, venue if venue in _known("journals.txt") else container))
+    return str(_venue_names().get(venue, venue if venue in _known("journals.txt") else container))
 
 
 @functools.cache
@@ -115,7 +115,7 @@ def _likely_type(paper: Paper, container: str | None) -> str:
         return "paper-conference"
     if paper.venue in _known("journals.txt") or paper.issue:
         return "article-journal"
-    if paper.decision:
+    if paper.decision or MEETING.intersection(words(container)):
         return "paper-conference"
     return "article-journal" if paper.volume else "document"
 

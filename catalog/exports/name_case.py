@@ -1,10 +1,11 @@
-"""Ordinary capitals for a name that its source wrote all in upper or all in lower case."""
+"""A name as a bibliography needs it: in ordinary capitals, and with its initials apart."""
 
 import re
 
 from msgspec.structs import replace
 
 from catalog.model import Name
+from catalog.text.names.words import dotted, is_common_given_name, is_initials
 
 # Up to three capitals may be initials, as in "SMITH, JAB", unless they spell a syllable of pinyin.
 _MOST_INITIALS = 3
@@ -15,6 +16,18 @@ _WORD = re.compile(r"[^\W\d_]+")
 #: What keeps its small letters before a name in capitals: "McDONALD", "van der BERG", "d'ARC".
 _PREFIX = re.compile(r"(?:[A-Z]?[a-z]{1,3}[ '’-]?){1,3}(?=[^\Wa-z\d]{3})")
 _MC = re.compile(r"\bMc([a-z])")
+
+
+def citable(name: Name) -> Name:
+    """Return the name in `ordinary_case`, with "J. H." for "JH" or "J.H.".
+
+    BibTeX and CSL take initials that run together for one word, and print only the first.
+    """
+    name = ordinary_case(name)
+    if is_common_given_name(name.given) and name.given.isupper():
+        return replace(name, given=name.given.title())
+    words = [dotted(w) if len(w) > 1 and is_initials(w) else w for w in name.given.split(" ")]
+    return replace(name, given=" ".join(words))
 
 
 def ordinary_case(name: Name) -> Name:

@@ -13,15 +13,15 @@ from catalog.identity.publication import (
     FRONT_PAGES,
     Place,
     PublicationLevel,
-    are_on_two_sites,
     is_collection,
     is_issued_alone,
     is_online_first,
     may_be_another_kind_of_work,
-    may_be_two_releases,
+    may_have_two_issuers,
     numbers,
     page_range,
     page_span,
+    publisher_doi,
     same_venue,
     venue_of,
 )
@@ -75,8 +75,6 @@ def compare(a: Record, b: Record) -> Verdict | None:
     verdict = _by_similarity(pair)
     if verdict and verdict.relation != "version" and (facts := vetoes(a, b)):
         return _despite_veto(pair, facts)
-    if verdict and verdict.relation == "same" and not pair.shared_id and are_on_two_sites(a, b):
-        return _verdict(pair, "doubtful", "pages of two sites")
     if verdict and verdict.relation == "same" and (stated := contradiction(pair)):
         return _verdict(pair, "doubtful", stated)
     return verdict
@@ -378,8 +376,12 @@ def _doubt_about_title(pair: Pair) -> str | None:
         return None
     if may_be_another_kind_of_work(a, b):
         return "perhaps another kind of work"
+    if any(
+        _names_a_supplement(x) and publisher_doi(y) and not y.pages for x, y in ((a, b), (b, a))
+    ):
+        return "perhaps a meeting abstract and its paper"
     is_dated_apart = _have_two_dates(a, b) and not _is_one_edition(pair)
-    if is_issued_alone(a) and a.type == b.type and (is_dated_apart or may_be_two_releases(a, b)):
+    if is_issued_alone(a) and a.type == b.type and (is_dated_apart or may_have_two_issuers(a, b)):
         return "perhaps another edition"
     if pair.unrelated_abstracts:
         return "unrelated abstracts"

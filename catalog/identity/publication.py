@@ -3,16 +3,27 @@
 import functools
 import re
 from enum import Enum, IntEnum
+from itertools import pairwise
 
 from catalog.identity.identifiers import own_identifiers
 from catalog.identity.venue_names import MAX_VENUE, venue_names_agree
-from catalog.identity.words import JOURNAL, MEETING, NO_VOLUME_YET, PREPRINT_DOI, PREPRINT_SERVER
+from catalog.identity.words import (
+    JOURNAL,
+    MEETING,
+    NO_VOLUME_YET,
+    PREPRINT_DOI,
+    PREPRINT_SERVER,
+    REPOSITORY,
+    REPOSITORY_DOI,
+)
 from catalog.model import UNPUBLISHED, Appearance, Record
 from catalog.text.cited_fields import STATUS, unpublished_statuses
 from catalog.text.tokens import words
 from catalog.text.venues import known_venue
 
 _NUMBER = re.compile(r"\d{1,12}")
+_ROMAN = re.compile(r"(?:\w+\.? )?(?!C$)([IVXLC]{1,9})\.?$", re.IGNORECASE)
+_ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _ORDINALS = {
     word: str(value)
     for value, word in enumerate(("first", "second", "third", "fourth", "fifth", "sixth"), 1)
@@ -22,9 +33,8 @@ _ORDINALS = {
 FRONT_PAGES = 20
 #: Types that are works of their own, even under the title of a paper.
 _STANDALONE = ("book", "thesis", "software", "dataset", "patent")
-_SITE = re.compile(r"^(?:\w+://)?(?:www\.)?([^/]*).*")
-#: Types that present a paper under its title, and do not publish it.
-_ABOUT_A_PAPER = ("speech", "post-weblog", "post", "motion_picture")
+#: Types that may bear a paper's title, and do not publish it.
+_NO_PAPERS = (*_STANDALONE[1:], "speech", "post-weblog", "post", "motion_picture")
 
 
 class PublicationLevel(IntEnum):
@@ -117,6 +127,14 @@ def first_number(text: str | None) -> str | None:
     return match[0].lstrip("0") or None if match else None
 
 
+def volume_number(record: Record) -> str | None:
+    """Return the number of a record's volume in digits, also if it is written "Vol. XIV"."""
+    if (number := first_number(record.volume)) or not (found := _ROMAN.match(record.volume or "")):
+        return number
+    values = [_ROMAN_VALUES[letter] for letter in found[1].upper()]
+    return str(sum(-v if v < following else v for v, following in pairwise([*values, 0])))
+
+
 def numbers(text: str | None) -> set[str]:
     """Return all numbers in a text: the 4 and the 1 of "04 Suppl 1"."""
     return {number.lstrip("0") for number in _NUMBER.findall(text or "")} - {""}
@@ -139,21 +157,18 @@ def other_kind_of_work(a: Record, b: Record) -> str | None:
 
 def may_be_another_kind_of_work(a: Record, b: Record) -> bool:
     """Tell whether one is a thesis, a data set or the like, and the other seems to be a paper."""
-    return a.type != b.type and any(
-        work.type in (*_STANDALONE, *_ABOUT_A_PAPER)
-        and work.type != "book"
+    return any(
+        (_is_deposit(work) or (a.type != b.type and work.type in _NO_PAPERS))
         and not same_venue(work, other)
         and bool(venue_of(other) or other.arxiv or other.type == "report")
         for work, other in ((a, b), (b, a))
     )
 
 
-def are_on_two_sites(a: Record, b: Record) -> bool:
-    """Tell whether two web pages or posts have addresses, but no site in common."""
-    if not {a.type, b.type} <= {"webpage", "post-weblog", "post"}:
-        return False
-    one, other = ({_SITE.sub(r"\1", link.url.lower()) for link in r.links} for r in (a, b))
-    return bool(one and other) and one.isdisjoint(other)
+def _is_deposit(record: Record) -> bool:
+    """Tell whether a record is only known from a repository of data or code, whatever its type."""
+    venue = " ".join(words(venue_of(record) or ""))
+    return bool(REPOSITORY_DOI.match(record.doi or "") and (not venue or REPOSITORY.match(venue)))
 
 
 def is_issued_alone(record: Record) -> bool:
@@ -161,13 +176,8 @@ def is_issued_alone(record: Record) -> bool:
     return record.type in (*_STANDALONE, "report", "speech", "standard")
 
 
-def may_be_two_releases(a: Record, b: Record) -> bool:
-    """Tell whether two works that are issued alone have other versions or other institutions."""
-    named = (r.extra.get("version") or r.extra.get("versionNumber") or "" for r in (a, b))
-    versions = (str(version).lstrip("vV") for version in named)
-    if _agree(*versions) is False:
-        return True
-    # A book's publisher has many names and imprints.
+def may_have_two_issuers(a: Record, b: Record) -> bool:
+    """Tell whether two theses or reports name other institutions. A book's has many imprints."""
     if a.type not in ("thesis", "report") or not (a.publisher and b.publisher):
         return False
     return not venue_names_agree(a.publisher, b.publisher)
@@ -177,7 +187,7 @@ def compare_places(a: Record, b: Record) -> Place:
     """Compare the venues, years, volumes and pages that two records cite."""
     venues = same_venue(a, b)
     gap = abs(a.year - b.year) if a.year and b.year else 0
-    volumes = _agree(first_number(a.volume), first_number(b.volume))
+    volumes = _agree(volume_number(a), volume_number(b))
     are_numbered_alike = is_online_first(a) == is_online_first(b)
     pages = _same_pages(a, b) if are_numbered_alike else None
     if pages and gap <= 1 and (volumes or (volumes is None and venues)):

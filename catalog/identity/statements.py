@@ -1,15 +1,19 @@
-"""Finds what two records say differently outside their titles: a version, a number, an address."""
+"""Finds what two records say differently outside their titles: a subtitle, a number, an address."""
 
 import re
 from collections import defaultdict
 
 from catalog.identity.evidence import Pair
 from catalog.identity.identifiers import own_identifiers
-from catalog.identity.publication import Place, venue_of
+from catalog.identity.publication import Place, first_number, is_issued_alone, venue_of
+from catalog.identity.similarity import Similarity, compare_titles
+from catalog.identity.venue_names import venue_names_agree
+from catalog.identity.words import MEETING
 from catalog.model import Record
+from catalog.text.tokens import letters, words
 
 #: The fields whose name says what their number counts.
-_NUMBERED = ("chapter", "version", "part", "revision")
+_NUMBERED = ("chapter", "version", "versionNumber", "part", "revision")
 #: The fields of free text in which people tell one work from its namesakes.
 _DESCRIPTIVE = ("note", "addendum", "titleaddon", "howpublished", "type", "reference")
 #: Only so much of a field is searched, which bounds the cost of a huge note.
@@ -30,19 +34,46 @@ _INCIDENTAL = re.compile(r"[?&]utm_.*|(?:/index)?\.(?:html?|php|pdf)$")
 
 def contradiction(pair: Pair) -> str | None:
     """Say what the records state differently, unless an id, pages or an abstract show them one."""
-    if pair.shared_id or pair.place is Place.SAME_PAGES or pair.same_abstract:
+    a, b = pair.a, pair.b
+    if pair.shared_id or pair.place is Place.SAME_PAGES:
         return None
-    if first := _stated_numbers(pair.a):
-        for label, numbers in _stated_numbers(pair.b).items():
+    # A copy on another site, and a later version of data or code, keep the abstract.
+    if _are_on_two_sites(a, b):
+        return "pages of two sites"
+    if (not pair.same_abstract or is_issued_alone(a)) and (first := _stated_numbers(a)):
+        for label, numbers in _stated_numbers(b).items():
             if label in first and numbers.isdisjoint(first[label]):
                 return f"different {label} numbers"
-    return "different addresses on one site" if _are_two_pages(pair.a, pair.b) else None
+    if pair.same_abstract:
+        return None
+    if a.subtitle and b.subtitle and compare_titles(a.subtitle, b.subtitle) < Similarity.NEAR:
+        return "different subtitles"
+    if _are_in_two_parts(a.container, b.container):
+        return "two parts of a series"
+    if not (first_number(a.issue) or first_number(b.issue)) and _are_named_apart(a.issue, b.issue):
+        return "different issues"
+    return "different addresses on one site" if _are_two_pages(a, b) else None
+
+
+def _are_in_two_parts(a: str | None, b: str | None) -> bool:
+    """Tell whether two books or journals differ after a colon. A meeting may have two mottoes."""
+    (head, _, first), (other, _, second) = ((name or "").partition(": ") for name in (a, b))
+    if not (first and second) or head != other or MEETING.intersection(words(f"{a} {b}")):
+        return False
+    return not venue_names_agree(first, second) and _are_named_apart(first, second)
+
+
+def _are_named_apart(a: str | None, b: str | None) -> bool:
+    """Tell whether two names such as "Spring" and "Winter" differ, and not just in length."""
+    first, second = sorted((letters(a or ""), letters(b or "")), key=len)
+    return len(first) > 2 and first not in second
 
 
 def _stated_numbers(record: Record) -> dict[str, set[str]]:
     """Return the numbers that a record gives itself, by what they count, such as "version"."""
     extra = record.extra
-    texts = [f"{name} {str(extra[name]).lstrip('{vV')}" for name in _NUMBERED if name in extra]
+    given = {name.removesuffix("Number"): extra[name] for name in _NUMBERED if name in extra}
+    texts = [f"{name} {str(value).lstrip('{vV')}" for name, value in given.items()]
     texts += [str(extra[name]) for name in _DESCRIPTIVE if name in extra]
     if record.container and not record.type:  # BibTeX's `howpublished`.
         texts.append(record.container)
@@ -50,9 +81,17 @@ def _stated_numbers(record: Record) -> dict[str, set[str]]:
     for text in texts:
         plain = _ORDINAL_EDITION.sub(r"edition \1", text[:_MAX_TEXT].replace("~", " "))
         for found in _LABELLED.finditer(plain):
-            label = next(name for name, words in found.groupdict().items() if words)
+            label = next(name for name, said in found.groupdict().items() if said)
             numbers[label].add(re.sub(r"[, ]|(?:\.0)+$", "", found["number"]))
     return numbers
+
+
+def _are_on_two_sites(a: Record, b: Record) -> bool:
+    """Tell whether two web pages or posts have addresses, but no site in common."""
+    if not {a.type, b.type} <= {"webpage", "post-weblog", "post"}:
+        return False
+    one, other = ({site for site, _ in _addresses(record)} for record in (a, b))
+    return bool(one and other) and one.isdisjoint(other)
 
 
 def _are_two_pages(a: Record, b: Record) -> bool:

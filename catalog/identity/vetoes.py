@@ -18,6 +18,7 @@ from catalog.identity.publication import (
     numbers,
     publisher_doi,
     same_venue,
+    volume_number,
 )
 from catalog.identity.similarity import Similarity, is_distinctive
 from catalog.model import Record
@@ -64,7 +65,7 @@ def differences(a: Record, b: Record) -> list[Fact]:
         Fact.ACL: _differ(a.acl, b.acl),
         Fact.ARXIV: _differ(a.arxiv, b.arxiv),
         Fact.OPENREVIEW: _differ(a.openreview, b.openreview),
-        Fact.VOLUME: _differ(first_number(a.volume), first_number(b.volume)),
+        Fact.VOLUME: _differ(volume_number(a), volume_number(b)),
         Fact.ISSUE: _other_issue(a.issue, b.issue) and is_online_first(a) == is_online_first(b),
     }
     return found + [fact for fact in differs if differs[fact]]

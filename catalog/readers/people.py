@@ -31,7 +31,7 @@ def people(value: Any, markup: str = "prose") -> list[Name]:
         value = value[0] if _is_a_list(value[0]) else value
     if isinstance(value, str):
         if markup == "tex":
-            return parse_names(value, markup)
+            return parse_names(_NUMBER.sub("", value), markup)
         if not value.startswith(("['", '["')):
             return [] if _NOBODY.fullmatch(value) else parse_names(_separated(value))
         value = split_list(value)

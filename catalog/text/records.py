@@ -12,7 +12,7 @@ from catalog.text.headings import find_headings
 from catalog.text.names.et_al import without_others
 from catalog.text.names.orcids import find_orcids
 from catalog.text.tables import lines
-from catalog.text.venues import canonical_venue, read_venue
+from catalog.text.venues import canonical_venue, names_another_volume, read_venue
 
 #: What people type for the venue of a paper that is not out: "Submitted to Tide Letters".
 _NOT_OUT_YET = re.compile(
@@ -187,8 +187,9 @@ def _set_venue(clean: Record, given: str | None) -> None:
     known = read_venue(clean.venue) if clean.venue else None
     if known is None:
         return
-    if known.decision == "workshop" and clean.venue != known.name:
-        # The workshop's own name would otherwise be lost.
+    is_apart = known.decision == "workshop" or names_another_volume(clean.venue or "")
+    if is_apart and clean.venue != known.name and known.decision in (None, "workshop"):
+        # The name of the workshop or the track would otherwise be lost.
         clean.container = clean.container or clean.venue
     clean.venue = known.name
     clean.year = clean.year or known.year

@@ -49,6 +49,13 @@ def is_known_conference(text: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def names_another_volume(text: str) -> bool:
+    """Tell whether a spelling names a track or a workshop, and not the venue's main volume."""
+    text = text.lower().replace("main track", "")
+    return any(word in text for word in word_list("venues.other_volumes"))
+
+
+@lru_cache(maxsize=4096)
 def read_venue(text: str) -> Venue | None:
     """Return the known venue that a citation's venue field names.
 

@@ -14,12 +14,12 @@ KEY = "quillon2021tidal"
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory, _empty_file):
+def original(tmp_path_factory):
     """A catalog with a saved search that has a new paper, and an edit by another client."""
     folder = tmp_path_factory.mktemp("read_only")
     (folder / "a.jsonl").write_text(lines(PEBBLES, MOSS))
     (folder / "b.jsonl").write_text(lines(KITES))
-    with Catalog(shutil.copy(_empty_file, folder / "catalog.db")) as catalog:
+    with Catalog(folder / "catalog.db") as catalog:
         catalog.ingest(folder / "a.jsonl", quick=True)
         catalog.saved_add("birds", "geese")
         catalog.ingest(folder / "b.jsonl", quick=True)

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from catalog.db import creating
 from catalog.exports import registry
 from catalog.exports.options import ExportOptions
 
@@ -54,8 +55,9 @@ def run(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def empty(_empty_file):
-    return _empty_file
+def empty(tmp_path_factory):
+    creating.create(path := tmp_path_factory.mktemp("empty") / "empty.db")
+    return path
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from catalog.exports import citation
 from catalog.exports.bib import own_tex
 from catalog.exports.bib.capitals import protect
-from catalog.exports.name_case import ordinary_case
+from catalog.exports.name_case import citable, ordinary_case
 from catalog.model import Name, Paper
 from catalog.readers.bibtex.syntax import entries
 from catalog.text.venues import known_venue
@@ -413,7 +413,7 @@ def test_a_venue_has_one_name_but_its_other_volumes_keep_theirs():
     assert len({cited(None), cited("Proc. ACL"), cited(main)}) == 1
     assert cited(demos := f"{main}: System Demonstrations") == demos
     table = files("catalog.exports").joinpath("venues.toml").read_text("utf-8")
-    names = tomllib.loads(table)["names"]
+    names = tomllib.loads(table)
     assert [short for short, name in names.items() if known_venue(name) != short] == []
 
 
@@ -446,3 +446,23 @@ def test_a_name_in_one_case_gets_ordinary_capitals(written, cited):
 def test_an_article_or_a_shouted_word_is_not_protected(title, protected):
     abstract = "We are counting geese with LIDAR."
     assert protect(title, abstract, unicode_letters=False) == protected
+
+
+@pytest.mark.parametrize(
+    ("given", "cited"),
+    [
+        *(("JH", "J. H."), ("J.M.", "J. M."), ("J-P", "J.-P."), ("John RR", "John R. R.")),
+        *(("Ada B", "Ada B"), ("IAN", "Ian"), ("Yu", "Yu")),
+    ],
+)
+def test_a_composed_entry_has_its_initials_apart(given, cited):
+    assert citable(Name(given, "Loon")).given == cited
+
+
+def test_a_composed_entry_names_its_track_and_an_unknown_conference(catalog, write, cli):
+    track = "Annual Meeting of the Association for Computational Linguistics: System Demonstrations"
+    rows = f"title,year,venue\nPebbles,2020,{track}\nMoss,2021,Conference on Roofs\n"
+    catalog.ingest(write("a.csv", rows))
+    text = cli("export", "--format", "bibtex").stdout
+    assert f"booktitle = {{{track}}}" in text
+    assert text.count("@inproceedings") == 2

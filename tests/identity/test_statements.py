@@ -61,3 +61,46 @@ def test_c_plus_plus_is_not_c_sharp(record):
 )
 def test_a_templates_doi_is_none(record, doi):
     assert record(doi=doi).doi is None
+
+
+BOOK = "Shores 2020: "
+
+
+@pytest.mark.parametrize(
+    ("name", "one", "other", "relation"),
+    [
+        ("subtitle", "Evidence from Wales", "Lessons of Chile", "doubtful"),
+        ("subtitle", "Evidence from Wales", "evidence from wales.", "same"),
+        ("container", f"{BOOK}Causes", f"{BOOK}Remedies", "doubtful"),
+        ("container", f"{BOOK}Causes", f"{BOOK}Causes. A Report", "same"),
+        ("container", "J. Shores: Condens. Sand", "J. Shores: Condensed Sand", "same"),
+        ("issue", "Spring", "Winter", "doubtful"),
+        ("issue", "Spr", "Spring", "same"),
+        ("issue", "1", "Spring", "same"),
+        ("volume", "I", "II", "doubtful"),
+        ("volume", "Vol. IV", "VI", "doubtful"),
+        ("volume", "XLIV", "44", "same"),
+    ],
+)
+def test_contradicting_names_go_to_review(record, name, one, other, relation):
+    a, b = (record(**{name: value}) for value in (one, other))
+    assert compare(a, b).relation == relation
+    assert cannot_be_one(a, b) == (relation != "same")
+
+
+@pytest.mark.parametrize(
+    ("fields", "relation"),
+    [
+        ({"doi": "10.5281/zenodo.12"}, "doubtful"),
+        ({"doi": "10.5061/dryad.ab12"}, "doubtful"),
+        ({"doi": "10.5281/zenodo.12", "container": "Tide Letters"}, "same"),
+    ],
+)
+def test_a_repositorys_item_may_be_the_papers_data(record, fields, relation):
+    assert compare(record(**fields), record(container="Tide Letters")).relation == relation
+
+
+def test_a_supplements_item_may_be_the_abstract_of_a_paper_that_has_no_pages(record):
+    abstract = record(container="Tide Letters", volume="5", issue="Supplement_1", pages="i12")
+    paper = record(container="Tide Letters", doi="10.1234/tl.199")
+    assert compare(abstract, paper).relation == "doubtful"

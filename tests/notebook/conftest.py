@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from catalog import Catalog
@@ -9,12 +7,12 @@ MARKUP = "<script>alert(1)</script> costs $5 or $10 \\(x"
 
 
 @pytest.fixture(scope="package")
-def papers(tmp_path_factory, _empty_file):
+def papers(tmp_path_factory):
     """Four papers. One has no year, and one has markup wherever a person can put it."""
     folder = tmp_path_factory.mktemp("notebook")
     undated = {"title": "Pebbles in $\\frac{n^2 + 1}{\\sum_i x_i}$ Steps", "authors": ["Ulf Brume"]}
     (folder / "a.jsonl").write_text(lines(PEBBLES, MOSS, KITES, undated))
-    with Catalog(shutil.copy(_empty_file, folder / "catalog.db")) as catalog:
+    with Catalog(folder / "catalog.db") as catalog:
         catalog.ingest(folder / "a.jsonl")
         catalog.tag_add(MARKUP, "quillon2021tidal")
         catalog.note("quillon2021tidal", MARKUP)

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from catalog import Catalog, QueryError
@@ -7,14 +5,14 @@ from tests.readers.drawn_pdfs import FIRST_PAGE, PROSE, column, drawn
 
 
 @pytest.fixture(scope="module")
-def pdfs(tmp_path_factory, _empty_file):
+def pdfs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("passages")
     apart = column(700, "Storms come in winter.", *[PROSE] * 20, "The groynes rot.")
     together = column(700, *[PROSE] * 20, "Winter storms bury the groyne.")
     (folder / "tidal.pdf").write_bytes(drawn(FIRST_PAGE, apart, together))
     other = [(72, 700, 17, "*Moss on Slate Roofs"), (72, 670, 11, "Ines Rottgar"), *FIRST_PAGE[3:]]
     (folder / "moss.pdf").write_bytes(drawn(other, column(700, "Storms strip the moss.", PROSE)))
-    with Catalog(shutil.copy(_empty_file, folder / "catalog.db")) as catalog:
+    with Catalog(folder / "catalog.db") as catalog:
         catalog.ingest(sorted(folder.glob("*.pdf")), quick=True)
         yield catalog
 

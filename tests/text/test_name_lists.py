@@ -159,3 +159,31 @@ def test_a_names_own_letters_stay(text, families):
 )
 def test_a_family_name_that_is_written_once_belongs_to_both(text, names):
     assert list(map(str, parse_names(text))) == names
+
+
+@pytest.mark.parametrize(
+    ("text", "markup", "names"),
+    [
+        ("Quillon, Rottgar, Tarvick, Ho", "prose", ",Quillon|,Rottgar|,Tarvick|,Ho"),
+        ("Wang, Wei, Li, Xiaoming", "prose", "Wei,Wang|Xiaoming,Li"),
+        ("Loon, Ada, Reed, Bo", "prose", "Ada,Loon|Bo,Reed"),
+        ("QUILLON Jean-Luc, LE TARVIC Mara", "prose", "Jean-Luc,QUILLON|Mara,LE TARVIC"),
+        ("WANG Wei and JRR Loon", "tex", "Wei,WANG|JRR,Loon"),
+        ("Loon, Ada, Ed.", "prose", "Ada,Loon"),
+        ("Loon, Ed", "prose", "Ed,Loon"),
+        ("Loon, Ada, 1938- editor.", "prose", "Ada,Loon"),
+        ("Loon, Ada, trans. Bo Reed", "prose", "Ada,Loon"),
+        ("Ada Loon, Bo Reed", "tex", "Ada,Loon|Bo,Reed"),
+        ("A. Loon, B. Reed", "tex", "A.,Loon|B.,Reed"),
+        ("Garcia Lopez, Ana Belen", "tex", "Ana Belen,Garcia Lopez"),
+        ("Simon Lopez, Maria Jose", "tex", "Maria Jose,Simon Lopez"),
+        ("A. Loon \\emph{et al.}", "tex", "A.,Loon"),
+        ("A. Loon {\\em et~al.}", "tex", "A.,Loon"),
+        ("Ada Loon 0001 and Bo Reed", "tex", "Ada,Loon|Bo,Reed"),
+        ("Team, Pebnet and Collaboration, CMX", "tex", "Pebnet Team|CMX Collaboration"),
+        ("Team, Victoria", "tex", "Victoria,Team"),
+    ],
+)
+def test_names_as_catalogues_and_bibliographies_have_them(text, markup, names):
+    found = people(text, markup)
+    assert "|".join(n.literal or f"{n.given},{n.family}" for n in found) == names

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from catalog.model import Name
+from catalog.readers import numbers
 from catalog.readers.fields import csl_type
 from catalog.readers.people import people
 from catalog.readers.values import as_list, as_text, first_text
@@ -12,6 +13,7 @@ from catalog.text.names.parsing import parse_name
 from catalog.text.names.words import is_initials, is_organisation
 
 _WHOLE_WORKS = ("book", "report", "thesis")
+_EDITED = ("edbook", "book, edited")
 _WITH_INITIALS = re.compile(r"((?:[^\W\d_]{2,30} ){1,3}[^\W\d_]{2,30}), ([A-Z]{2})")
 #: A field holds one author, so "Reed & Marsh" in one is a firm.
 _FIRM = re.compile(r"[^\W\d_]{2,30} (?:&|and) (?!others)[^\W\d_]{2,30}")
@@ -25,6 +27,19 @@ def apply_manager_conventions(values: dict[str, Any], extra: dict[str, Any]) -> 
         values["series"] = values.pop("container")
     if kind == "article-journal" and "edition" in values:
         extra["epub date"] = values.pop("edition")
+    if kind == "report" and "isbn" in values:
+        listed = as_list(values.pop("isbn"))
+        values["isbn"] = [text for text in listed if any(numbers.standard_numbers(text)[:2])]
+        if others := [text for text in listed if text not in values["isbn"]]:
+            values.setdefault("issue", others[0])
+            extra["SN"] = others
+    # EndNote has an edited book's editors in the field for authors, and then those of its series.
+    said = (first_text(values.get("type")) or "").lower()
+    has_editors_first = said == "edited book" or (said in _EDITED and not values.get("editors"))
+    if has_editors_first and values.get("authors"):
+        if values.get("editors"):
+            extra["series editors"] = values["editors"]
+        values["editors"] = values.pop("authors")
     if "doi" in values:  # The field is for any "electronic resource number".
         text = as_text(values.pop("doi"), " ") or ""
         if found := _DOI.search(text):

@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from catalog.model import Problem, Record
-from catalog.readers import dates, numbers
+from catalog.readers import dates
 from catalog.readers.columns import format_plan
 from catalog.readers.fields import apply_plan, make_record
 from catalog.readers.inputs import Input
 from catalog.readers.remarks import facts_in_note, ovid_source
 from catalog.readers.tagged.lines import Dialect, Fields, by_tag, read_tagged
 from catalog.readers.tagged.managers import apply_manager_conventions, pubmed_number
-from catalog.readers.values import as_list, as_text, first_text
+from catalog.readers.values import as_text, first_text
 from catalog.text.names.et_al import is_cut
 
 _TYPE_LINE = re.compile(r"^[ \t]*+TY[ \t\xa0]{0,4}-[ \t\xa0]*[A-Za-z]", re.MULTILINE)
@@ -85,12 +85,6 @@ def _by_type(
         if "editors" in values:  # Those of the series.
             extra["A2"] = values["editors"]
         values["editors"] = extra.pop("A3")
-    if kind == "RPRT" and "isbn" in values:
-        given = as_list(values.pop("isbn"))
-        values["isbn"] = [text for text in given if any(numbers.standard_numbers(text)[:2])]
-        if others := [text for text in given if text not in values["isbn"]]:
-            values.setdefault("issue", others[0])
-            extra["SN"] = others
 
 
 def _choose_date(source: dict[str, Any], values: dict[str, Any], extra: dict[str, Any]) -> None:

@@ -30,7 +30,7 @@ _TRIGGER_WORDS = frozenset(
         "countries",
     )
     for word in _WORDS[name]
-) | {"by", "ed", "trans", "comp", "united", "zealand", "kong", "for", "behalf"}
+) | {"by", "ed", "eds", "trans", "comp", "united", "zealand", "kong", "for", "behalf"}
 _TRIGGER_CHARACTERS = re.compile(r"[\d(\[@:]")
 #: Longer text is no name, and is not looked into, which keeps the cost linear.
 _MAX_NAME = 200
@@ -39,7 +39,7 @@ _COUNT = rf"(?:\d{{1,4}}|{'|'.join(sorted(_WORDS['counts']))})"
 _MORE = r"(?:(?:others?|more|additional)(?: (?:co-?)?authors?)?|(?:co-?)?authors?)"
 _CUT_WORDS = "|".join(re.escape(mark.replace("_", " ")) for mark in sorted(_WORDS["cut_marks"]))
 _ET_AL = re.compile(
-    r"(?<![^\s,;，])[*_(\[{]{0,2}"
+    r"(?<![^\s,;，])(?:\\(?:emph|textit)(?=\{)|\{\\(?:em|it|itshape) |\\(?=etal))?[*_(\[{]{0,2}"
     r"(?:(?:and |& )?(?:(?i:et[.~ ]{1,2}al(?:ii|ia)?)|etal)\.?[*_)\]}]{0,2}\.?"
     r"(?=\s{0,3}(?:[,;(]|$))"
     rf"|(?:(?:and |& )?(?:others|{_COUNT} {_MORE}(?: not shown)?|\+ ?\d{{1,4}})"
@@ -80,6 +80,9 @@ _SECOND_LETTER = re.compile(r",(?<=[a-g],)[b-h](?![^,; ])")
 _LONE_LETTER = re.compile(r" [a-z](?:[,;*∗⁎†‡]| and | & |$)")
 _RAISED_LETTERS = re.compile(r" ?[ᵃᵇᶜᵈᵉᶠᵍʰ](?:[,˒]?[ᵃᵇᶜᵈᵉᶠᵍʰ])*+(?![^\W\d])")
 _SHORT_ROLE = re.compile(r"(?:ed|trans|comp)\.")
+#: Someone who is no author: "trans. Bo Reed".
+_CONTRIBUTOR = re.compile(r"(?:(?:eds?|trans|comp)\.(?: by)?|(?:edited|translated) by) \S+ \S")
+_LIFE = re.compile(r"^\d{4}[-–](?:\d{4})? ")
 _CREDENTIAL = re.compile(r"[A-Z]{2,6}(?:-[A-Z]{1,3})?\.?")
 _STATE = re.compile(r"[A-Z]{2}\.?")
 
@@ -215,6 +218,9 @@ def _cleaned(piece: str, degrees: frozenset[str]) -> str:
         follows_degree = False
         if not kept and not is_in_address and is_organisation(part):
             return piece
+        is_after_name = _is_whole_name(kept)
+        if is_after_name and (_SHORT_ROLE.fullmatch(part.lower()) or _CONTRIBUTOR.match(part)):
+            continue
         if _starts_an_address(part, following, kept):
             is_in_address = True
         elif not part or (is_in_address and not _starts_a_name(part, following)):
@@ -281,7 +287,7 @@ def _is_whole_name(parts: list[str]) -> bool:
 
 def _is_role(text: str) -> bool:
     """Tell whether the text is such as "eds.", "Senior Member" or "Professor of Biology"."""
-    words = set(_plain(text.partition(" of ")[0].replace("-", " ")))
+    words = set(_plain(_LIFE.sub("", text).partition(" of ")[0].replace("-", " ")))
     is_long = bool(words & _WORDS["roles"]) and words <= _WORDS["roles"] | _WORDS["role_words"]
     return is_long or bool(_SHORT_ROLE.fullmatch(text))
 

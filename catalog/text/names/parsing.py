@@ -6,7 +6,7 @@ Markup inside a name is left for cleaning to resolve.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from catalog.model import Name
 from catalog.text.fold import fold
@@ -19,16 +19,20 @@ from catalog.text.names.words import (
     PARTICLES,
     SUFFIXES,
     WEAK_CONJUNCTIONS,
+    dotted,
     has_capital_family,
     has_family_first,
     inverted_organisation,
+    is_capital_name,
     is_common_given_name,
     is_initials,
     is_middle_given_name,
     is_organisation,
     is_particle,
     is_plain_english,
+    is_sure_given_name,
     may_be_capital_family,
+    may_be_given_names,
 )
 
 #: This name stands for the rest of a list that was cut short.
@@ -182,13 +186,26 @@ def _bare_name(text: str) -> Name:
     if "," in text:
         return _from_parts([part.split() for part in text.split(",")])
     words = text.split()
+    if marked := _capital_family_first(words):
+        return marked
     suffix = words.pop() if len(words) > 2 and words[-1] in SUFFIXES else ""
     start = _trailing_initials(words)
     if start == 2 < len(words) and _is_family_then_given(*words[:3]):
         return Name(" ".join(words[1:]), words[0], suffix)
     if start < len(words):
-        return Name(_dotted(" ".join(words[start:])), " ".join(words[:start]), suffix)
+        return Name(dotted(" ".join(words[start:])), " ".join(words[:start]), suffix)
     return _given_first(text.split())
+
+
+def _capital_family_first(words: list[str]) -> Name | None:
+    """Read "LE GALL Marie" or "WANG Wei", whose capitals mark the family name."""
+    family = list(takewhile(str.isupper, words))
+    given = words[len(family) :]
+    if not (given and any(map(is_capital_name, family))) or "." in "".join(family):
+        return None
+    is_given = all(word[0].isupper() and not word.isupper() for word in given)
+    is_named = is_given and not is_common_given_name(family[0])
+    return Name(" ".join(given), " ".join(family)) if is_named else None
 
 
 def _is_family_then_given(first: str, second: str, initial: str) -> bool:
@@ -213,7 +230,7 @@ def name_key(name: Name) -> str:
     """Return the key that spellings of one author share. Initials and the full name differ."""
     text = str(name)
     if len(name.given) < 4 and is_initials(name.given) and not name.family.isupper():
-        text = f"{_dotted(name.given)} {name.family} {name.suffix}"
+        text = f"{dotted(name.given)} {name.family} {name.suffix}"
     return " ".join(_KEY_WORD.findall(fold(text).replace("’", "'")))
 
 
@@ -295,6 +312,10 @@ def _split_at_commas(text: str) -> list[str]:
     if all(map(_IN_CAPITALS.fullmatch, parts)):
         return parts
     families, givens = parts[::2], parts[1::2]
+    # "Loon, Reed, Marsh, Ho" has only family names, where "Loon, Ada, Reed, Bo" shows given ones.
+    is_bare = len(parts) > 2 and not any(" " in part or is_initials(part) for part in parts)
+    if is_bare and not may_be_given_names(givens):
+        return parts
     if len(families) == len(givens) and all(map(_is_one_person, families, givens)):
         return [f"{family}, {given}" for family, given in zip(families, givens, strict=True)]
     people: list[str] = []
@@ -353,12 +374,6 @@ def _trailing_initials(words: list[str]) -> int:
     while start > 1 and is_initials(words[start - 1]):
         start -= 1
     return len(words) if words and "." in words[0] and is_initials(words[0]) else start
-
-
-def _dotted(initials: str) -> str:
-    """Put dots after initials: `JA` and `J.A.` give `J. A.`, and `J-P` gives `J.-P.`."""
-    letters = re.findall(r"-?[^\W\d_]", initials)
-    return " ".join(f"{letter}." for letter in letters).replace(" -", "-")
 
 
 def _given_first(words: list[str]) -> Name:
@@ -459,7 +474,7 @@ def _extended_name(parts: list[list[str]]) -> Name | None:
         values.get(name, "").removesuffix('"').strip()
         for name in ("given", "given-i", "prefix", "family", "suffix")
     )
-    given = given or _dotted(initials)
+    given = given or dotted(initials)
     if not (given or prefix) and " " in family and (family[0] == "{" or is_organisation(family)):
         return Name(literal=family)
     # An elided particle has no space after it: d'Arc.
@@ -468,7 +483,14 @@ def _extended_name(parts: list[list[str]]) -> Name | None:
 
 
 def _is_comma_list(parts: list[list[str]], ends_in_comma: bool) -> bool:
-    """Tell whether three parts are more than BibTeX's "family, suffix, given"."""
+    """Tell whether the parts are more than BibTeX's "family, given" or "family, suffix, given"."""
+    if len(parts) == 2 and min(map(len, parts)) > 1:
+        first, second = parts
+        ends_in_family = not (is_initials(second[-1]) or is_common_given_name(second[-1]))
+        starts_as_given = is_sure_given_name(first[0]) or (
+            is_common_given_name(first[0]) and is_common_given_name(second[0])
+        )
+        return starts_as_given and ends_in_family and second[-1] not in PARTICLES | SUFFIXES
     if len(parts) != 3:
         return len(parts) > 3
     return all(len(words) > 1 for words in parts) or (ends_in_comma and len(parts[2]) > 1)
@@ -494,7 +516,8 @@ def _tex_words(text: str) -> list[str]:
 
 def _tex_name(parts: list[list[str]]) -> Name:
     if len(parts) > 1:
-        return _from_parts(parts)
+        body = inverted_organisation(", ".join(map(" ".join, parts)))
+        return Name(literal=body) if body else _from_parts(parts)
     words = parts[0]
     whole = " ".join(words)
     if len(words) == 1 and whole[0] == "{" and whole[-1] == "}" and whole[1:2] != "\\":
@@ -505,7 +528,7 @@ def _tex_name(parts: list[list[str]]) -> Name:
     if lower and not whole.islower() and words[lower[0]] not in FAMILY_LINKS:
         suffix = words.pop() if words[-1] in SUFFIXES else ""
         return Name(" ".join(words[: lower[0]]), " ".join(words[lower[0] :]), suffix)
-    return _given_first(words)
+    return _capital_family_first(words) or _given_first(words)
 
 
 def _starts_lower(word: str) -> bool:

@@ -47,6 +47,8 @@ def inverted_organisation(text: str) -> str | None:
     name = f"{rest} {head}"
     is_given = is_common_given_name(words[0]) or is_initials(rest) or "." in words[-1]
     is_telling = len(words) > 1 or is_plain_english(rest) or rest.lower() in _ORGANISATION_SIGNS
+    if head.lower() in _WORDS["sure_heads"] and rest.lower() not in _WORDS["institution_names"]:
+        is_telling, is_given = True, is_common_given_name(words[0]) or "." in words[-1]
     is_whole = words[-1].lower() in _WORDS["heads"]
     return name if is_telling and not (is_given or is_whole) and is_organisation(name) else None
 
@@ -99,6 +101,17 @@ def is_common_given_name(word: str) -> bool:
     return word.lower() in _WORDS["given_names"]
 
 
+def may_be_given_names(words: list[str]) -> bool:
+    """Tell whether one of the words is a known given name, or all may be Chinese ones."""
+    is_known = any(is_common_given_name(word) or is_middle_given_name(word) for word in words)
+    return is_known or all(re.fullmatch(f"(?:{_SYLLABLE}-?){{1,2}}", w.lower()) for w in words)
+
+
+def is_sure_given_name(word: str) -> bool:
+    """Tell whether a word is a dotted initial, or a given name that begins no family name."""
+    return is_middle_given_name(word) or (is_initials(word) and "." in word)
+
+
 def is_middle_given_name(word: str) -> bool:
     """Tell whether a word is a given name that may stand before a patronymic's initial."""
     is_listed = is_common_given_name(word) or word.lower() in _WORDS["slavic_given_names"]
@@ -129,6 +142,18 @@ def is_initials(text: str) -> bool:
     if not (text.isupper() and _INITIALS.fullmatch(text)):
         return False
     return not text.isalpha() or (len(text) < 4 and text not in _WORDS["capital_families"])
+
+
+def dotted(initials: str) -> str:
+    """Put dots after initials: `JA` and `J.A.` give `J. A.`, and `J-P` gives `J.-P.`."""
+    letters = re.findall(r"-?[^\W\d_]", initials)
+    return " ".join(f"{letter}." for letter in letters).replace(" -", "-")
+
+
+def is_capital_name(word: str) -> bool:
+    """Tell whether a word in capitals is spelled out, as "DUPONT" is and "JRR" is not."""
+    is_spoken = len(word) > 3 and not set("AEIOUYÉÈÖÜ").isdisjoint(word) and "." not in word
+    return word.isupper() and (is_spoken or word in _WORDS["capital_families"])
 
 
 def is_particle(word: str) -> bool:

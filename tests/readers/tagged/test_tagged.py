@@ -118,3 +118,22 @@ WORDS = st.lists(st.text("abcé", min_size=1, max_size=8), min_size=1, max_size=
 def test_wrapping_changes_no_title(parse, titles, gap):
     text = "".join(f"TY  - JOUR\nTI  - {gap.join(words)}\nER  -\n" for words in titles)
     assert parse(text).titles == [" ".join(words) for words in titles]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%0 Edited Book\n%A Loon, Ada\n%T Shores\n",
+        "%0 Edited Book\n%A Loon, Ada\n%E Reed, Bo\n%T Shores\n",
+        "TY  - EDBOOK\nAU  - Loon, Ada\nTI  - Shores\nER  - \n",
+        "RT Book, Edited\nA1 Loon, Ada\nT1 Shores\nYR 2020\n",
+    ],
+)
+def test_an_edited_books_authors_are_its_editors(parse, text):
+    record = parse(text).only
+    assert (record.authors, record.editors) == ([], [Name("Ada", "Loon")])
+
+
+def test_a_reports_number_is_no_isbn(parse):
+    record = parse("%0 Report\n%A Loon, Ada\n%T Shores\n%@ TR-314\n").only
+    assert (record.issue, record.isbn) == ("TR-314", None)
