@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from unittest.mock import patch
 
 import psutil
@@ -46,7 +47,9 @@ def milliseconds(ask: Callable[[], object]) -> float:
     return min(times) * 1000
 
 
-def in_two_runs(path: Path, file: Path, count: int) -> tuple[Cost, Cost, int]:
+def in_two_runs(
+    path: Path, file: Path, count: int, between: Callable[[], None]
+) -> tuple[Cost, Cost, int]:
     """Ingest a file, with Ctrl-C once half is in. Also return how many papers were in then."""
     command = BIN / "catalog", "--db", path, "ingest", "--quick", file
 
@@ -66,13 +69,23 @@ def in_two_runs(path: Path, file: Path, count: int) -> tuple[Cost, Cost, int]:
         found = opened.search(snapshot.RARE)
         assert any("partly" in notice for notice in found.notices), found.notices
     halfway = papers()
+    between()
     return first, measure(*command), halfway
 
 
 def ingests(folder: Path, small: Path, large: Path, count: int) -> None:
     file = snapshot.generate(folder / "snapshot.json.gz", count)
-    once = catalog(small, "ingest", "--quick", SHARED / "corpus")
-    first, second, halfway = in_two_runs(large, file, count)
+    corpus_runs: list[Cost] = []
+
+    def ingest_corpus() -> None:
+        """The machine's speed drifts, so this is done before, between and after the two runs."""
+        small.unlink(missing_ok=True)
+        corpus_runs.append(catalog(small, "ingest", "--quick", SHARED / "corpus"))
+
+    ingest_corpus()
+    first, second, halfway = in_two_runs(large, file, count, ingest_corpus)
+    ingest_corpus()
+    once = Cost(mean(run.seconds for run in corpus_runs), max(run.megabytes for run in corpus_runs))
     only = catalog(folder / "only.db", "ingest", "--quick", file, "--only", snapshot.RARE)
     counts = []
     for path in (small, large, folder / "only.db"):
@@ -83,7 +96,12 @@ def ingests(folder: Path, small: Path, large: Path, count: int) -> None:
     runs = f"{first.seconds:.0f} s for {halfway:,}, then {second.seconds:.0f} s"
     rows: list[list[object]] = [
         ["Papers", f"{counts[0]:,}", f"{counts[1]:,}", ""],
-        ["`ingest --quick`, stopped halfway", f"{once.seconds:.0f} s", runs, ""],
+        [
+            "`ingest --quick`, stopped halfway",
+            ", ".join(f"{r.seconds:.0f} s" for r in corpus_runs),
+            runs,
+            "",
+        ],
         ["A paper", f"{each[0]:.2f} ms", f"{each[1]:.2f} ms, {each[1] / each[0]:.2f} times", 1.3],
         ["Peak memory", f"{once.megabytes:,.0f} MB", f"{max(first[1], second[1]):,.0f} MB", "2 GB"],
         ["The file", *(f"{megabytes(path):,.0f} MB" for path in (small, large)), ""],

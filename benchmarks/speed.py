@@ -7,7 +7,7 @@ import random
 import sys
 import venv
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from benchmarks.common import SHARED, scratch, table
 from benchmarks.measuring import catalog, measure, megabytes
@@ -65,14 +65,18 @@ def corpus(folder: Path) -> None:
     theirs, quick = folder / "sqlite-utils.db", folder / "quick.db"
     full = Path(os.environ.get("BENCH_CATALOG") or folder / "full.db")
     full.unlink(missing_ok=True)
-    peer = measure(sys.executable, "-c", SQLITE_UTILS, theirs, CORPUS)
-    costs = {
-        ("`ingest --quick` of the corpus", 3): catalog(quick, "ingest", "--quick", CORPUS),
-        ("The same with neighbours", 4.5): catalog(full, "ingest", CORPUS),
-        ("The same files again", 0.2): catalog(full, "ingest", CORPUS),
-    }
+    costs, peer_times = {}, []
+    for work, (path, *flags) in {
+        ("`ingest --quick` of the corpus", 3): (quick, "--quick"),
+        ("The same with neighbours", 4.5): (full,),
+        ("The same files again", 0.2): (full,),
+    }.items():
+        theirs.unlink(missing_ok=True)
+        peer_times.append(measure(sys.executable, "-c", SQLITE_UTILS, theirs, CORPUS).seconds)
+        costs[work] = catalog(path, "ingest", *flags, CORPUS)
+    peer = mean(peer_times)  # The machine's speed drifts.
     rows: list[list[object]] = [
-        [work, f"{cost.seconds:.1f} s", f"{peer.seconds:.1f} s", cost.seconds / peer.seconds, most]
+        [work, f"{cost.seconds:.1f} s", f"{peer:.1f} s", cost.seconds / peer, most]
         for (work, most), cost in costs.items()
     ]
     sizes = megabytes(full), megabytes(theirs)
@@ -118,12 +122,19 @@ def reference_managers(folder: Path) -> None:
 
     library = folder / "papis"
     library.mkdir()
+    in_turns = [
+        (
+            catalog(folder / f"bib{n}.db", "ingest", source).seconds,
+            at_home("pubs", ["init"], ["import", "-i", source]),
+        )
+        for n in range(ROUNDS)
+    ]
+    ours, pubs = map(median, zip(*in_turns, strict=True))
     times = {
-        "pubs": median(at_home("pubs", ["init"], ["import", "-i", source]) for _ in range(ROUNDS)),
+        "pubs": pubs,
         "cobib": at_home("cobib", ["init"], ["import", "--skip-download", "--bibtex", source]),
         "papis": at_home("papis", ["-l", library, "bibtex", "read", source, "import", "-ab"]),
     }
-    ours = median(catalog(folder / f"bib{n}.db", "ingest", source).seconds for n in range(ROUNDS))
     table(
         "1,000 papers as BibTeX",
         ["catalog", *times, "Times as fast as the fastest", "At least"],

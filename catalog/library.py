@@ -135,24 +135,28 @@ class Catalog:
 
         `only` is a query that a record must match, and `cluster` a Dask scheduler's address.
         """
-        from catalog.ingest.pipeline import IngestRequest, ingest_paths
+        from catalog.ingest.warming_up import local_workers
 
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         listed = [path if isinstance(path, str) else Path(path) for path in given]
-        request = IngestRequest(
-            venue,
-            year,
-            _listed(tags),
-            format,
-            columns or {},
-            quick,
-            dry_run,
-            force,
-            attachments,
-            only,
-            cluster,
-        )
-        return ingest_paths(self._db, listed, request, progress, starter=starter)
+        with local_workers(() if cluster else listed) as pool:
+            from catalog.ingest.pipeline import IngestRequest, ingest_paths
+
+            request = IngestRequest(
+                venue,
+                year,
+                _listed(tags),
+                format,
+                columns or {},
+                quick,
+                dry_run,
+                force,
+                attachments,
+                only,
+                cluster,
+                lambda: pool,
+            )
+            return ingest_paths(self._db, listed, request, progress, starter=starter)
 
     # Getting papers from public services. These methods use the network
 

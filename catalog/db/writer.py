@@ -19,8 +19,9 @@ from catalog.db.tables.history import history_changes
 
 # This is longer than any one transaction of ours at a million papers.
 _LONGEST_WAIT_SECONDS = 1800
-# The cache holds the indexes that an ingest writes all over, up to about a million papers.
-_CACHE_KIB = 200_000
+# The cache should hold the indexes that an ingest writes all over, which are up to a twentieth of
+# the file. The upper bound keeps an ingest of three million papers within 2 GB.
+_CACHE_KIB, _MOST_CACHE_KIB, _CACHE_SHARE = 200_000, 700_000, 1 / 16
 # Successive commits rewrite the same index pages, and a checkpoint copies only the last of each.
 _PAGES_A_CHECKPOINT = 25_000
 # A statement that may fire a trigger journals each page that it touches, so inserting one row at
@@ -158,6 +159,12 @@ class Writer:
     def _set_step(self, step: int) -> None:
         self.step = step
         self.execute(_SET_STEP, {"id": step})
+
+    def fit_cache(self, *, to_indexes: bool) -> None:
+        """Let the cache grow with the file, for loading many papers, or give that memory back."""
+        query = "SELECT page_count * page_size / 1024 FROM pragma_page_count, pragma_page_size"
+        share = int(self.sql.execute(query).fetchone()[0] * _CACHE_SHARE) if to_indexes else 0
+        self.sql.execute(f"PRAGMA cache_size = -{min(max(share, _CACHE_KIB), _MOST_CACHE_KIB)}")
 
     def data_version(self) -> int:
         """Return a number that changes when another connection commits."""

@@ -55,6 +55,8 @@ class Committer:
                     self._tally.add(pending, loading.unchanged_outcome(sql, pending))
             else:
                 self._tally.add(pending, None)
+        if self._assembly:
+            self._assembly.writer.fit_cache(to_indexes=False)
 
     def _commit_next(self, inputs: PreparedInputs) -> None:
         """Load the next input, and in the same transaction the small ones that follow it."""
@@ -86,9 +88,9 @@ class Committer:
             self._tally.add(pending, loaded)
 
     def _begin(self, transaction: ExitStack) -> Assembly:
-        return self._assembly_for(
-            transaction.enter_context(self._db.change(self._step, create=True))
-        )
+        writer = transaction.enter_context(self._db.change(self._step, create=True))
+        writer.fit_cache(to_indexes=True)
+        return self._assembly_for(writer)
 
     def _end(self, loaded: Sequence[PendingInput]) -> None:
         assert self._assembly

@@ -1,6 +1,6 @@
 """The pipeline that every input goes through. `ingest` names its stages."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -22,6 +22,7 @@ from catalog.results import Interrupted, Receipt
 from catalog.tags.lookup import vocabulary_texts
 from catalog.text.venues import canonical_venue
 from catalog.workers.pools import open_pool
+from catalog.workers.processes import Processes
 from catalog.workers.tasks import Pool
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class IngestRequest:
     attachments: bool | None = None
     only: str | None = None
     cluster: str | None = None
+    local_pool: Callable[[], Pool] = Processes
 
     def options(self) -> Options:
         if self.year is not None and self.year not in _YEARS:
@@ -71,7 +73,7 @@ def ingest(
     """Read, prepare, store and link the inputs. The first three overlap, a batch at a time."""
     options, committer = request.options(), Committer(db, request.tags, tally)
     vocabularies = _vocabulary_texts(db)
-    with open_pool(request.cluster) as pool:
+    with open_pool(request.cluster, request.local_pool) as pool:
         select = partial(_selection, vocabularies=vocabularies, pool=pool)
         pending = partial(
             PendingInput, db=db, requested=options, select=select, force=request.force
@@ -83,8 +85,8 @@ def ingest(
             committer.store(prepared)  # 3. store records, match them, and make papers
         if tally.loaded and not (request.quick or request.dry_run):
             tally.add_unreadable(finish_pending(db, pool, progress))  # 4. attached PDFs, and links
-        elif tally.loaded and not request.dry_run:
-            pack_if_huge(db, progress)
+    if tally.loaded and request.quick and not request.dry_run:
+        pack_if_huge(db, progress)
 
 
 def ingest_paths(

@@ -11,6 +11,8 @@ from catalog.tags.found import Analysis, FoundTag
 
 # A tag has this strength when a paper only uses a name that another paper introduced.
 _ATTRIBUTED_STRENGTH = 30
+# The ids of this many tags take about 50 MB.
+_MOST_REMEMBERED = 200_000
 
 
 class Tagger:
@@ -53,6 +55,8 @@ class Tagger:
         """Forget what only this run knows, so that an interrupted one can end the same way."""
         self._unexplained.clear()
         self._latest.clear()
+        if len(self._ids) > _MOST_REMEMBERED:
+            self._ids.clear()
 
     def prepare_refresh(self, writer: Writer) -> None:
         """Put off whatever would depend on the order in which every paper is now written."""

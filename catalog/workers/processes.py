@@ -25,6 +25,8 @@ _R = TypeVar("_R")
 MOST_WORKERS: int | None = None
 # The one process that writes needs at least this many. More start only once it has had to wait.
 _FIRST_WORKERS = 2
+# A worker does this many tasks in the time that another needs to start.
+_WORTH_A_START = 5
 # A pipe holds a whole batch, so that neither side waits for the other. Linux allows this much.
 _PIPE_BYTES = 1 << 20
 # The writing process sets the pace, so it must not share its core with a worker.
@@ -40,11 +42,13 @@ class Processes:
         self._size = (
             0 if cores == 1 else cores if MOST_WORKERS is None else min(cores, MOST_WORKERS)
         )
-        self._wanted = _FIRST_WORKERS
+        self._wanted, self._has_waited = _FIRST_WORKERS, False
         self.width = 2 * self._size
 
     def submit(self, task: Task[_R], *, is_large: bool = True) -> Callable[[], _R]:
-        if is_large and len(self._started) < min(self._wanted, self._size):
+        is_busy = all(worker.waiting >= _WORTH_A_START for worker in self._started)
+        wanted = self._wanted if is_busy or self._has_waited else 1
+        if is_large and len(self._started) < min(wanted, self._size):
             try:
                 self._started.append(_Worker())
             except OSError:
@@ -56,7 +60,7 @@ class Processes:
 
     def _result(self, task: Task[_R], reply: Future[bytes]) -> _R:
         if not reply.done() and all(worker.has_answered for worker in self._started):
-            self._wanted = len(self._started) + 1
+            self._wanted, self._has_waited = len(self._started) + 1, True
         # If the worker died, doing its task here either works or shows why not.
         return tasks.decode(task, got) if (got := reply.result()) else task.run()
 
@@ -95,6 +99,10 @@ class _Worker:
     def has_answered(self) -> bool:
         """Whether it has started up."""
         return bool(self._first and self._first.done())
+
+    @property
+    def waiting(self) -> int:
+        return sum(not reply.done() for reply, _ in self._asked)
 
     def backlog(self) -> int:
         """Return how many bytes of tasks it has yet to answer."""
