@@ -100,9 +100,9 @@ def restore(db: Database, key: str) -> str:
             if not group.live:
                 records.revive_latest(writer, group.records)
             (group,) = groups_of(assembly, departed[:1])
-        _regroup(writer, [group.live, touched])
+        regroup(Assembly(writer), [*group.live, *touched])
         Intake(Assembly(writer)).catch_up(group.live)
-        return _regroup(writer, [group.live, touched])[0]
+        return _keys_of_records(writer, group.live)[0]
 
 
 def doubts(db: Database, limit: int | None) -> list[Doubt]:
@@ -203,6 +203,10 @@ def _regroup(writer: Writer, sides: list[list[int]]) -> list[str]:
     """Regroup the records, and return the keys of their papers."""
     ids = [record for side in sides for record in side]
     regroup(Assembly(writer), ids)
+    return _keys_of_records(writer, ids)
+
+
+def _keys_of_records(writer: Writer, ids: Sequence[int]) -> list[str]:
     paper_of = {row.id: row.paper_id for row in records.load_rows(writer.sql, ids)}
     found = keys_of(writer.sql, {paper for paper in paper_of.values() if paper})
     return list(dict.fromkeys(found[paper] for record in ids if (paper := paper_of[record])))

@@ -43,9 +43,7 @@ def tie(assembly: Assembly, carried: Mapping[int, Carried]) -> list[Match]:
 def papers_to_join(assembly: Assembly, ties: list[Match]) -> dict[int, dict[int, str]]:
     """Return, for each tie that is about to merge papers, a record and the key of each."""
     sql, joined = assembly.sql, {}
-    for tie in (each for each in ties if each.reason == ONE_THERE):
-        found = matches.for_records(sql, tie[:2], ("same", "export"))
-        rows = records.load_rows(sql, {end for match in found for end in match[:2]})
+    for tie, rows in _merges(assembly, ties):
         names = keys_of(sql, {row.paper_id for row in rows if row.paper_id})
         if len(names) > 1:
             joined[tie.other_id] = {r.id: names[r.paper_id] or "" for r in rows if r.paper_id}
@@ -70,15 +68,20 @@ def settle(assembly: Assembly, carried: Mapping[int, Carried], ties: list[Match]
     return [*_untie_contested(assembly, ties), *_split(assembly, carried)]
 
 
+def _merges(assembly: Assembly, ties: list[Match]) -> Iterator[tuple[Match, list[RecordRow]]]:
+    """Yield each tie that repeats another catalog's merge, with the records that it would join."""
+    for tie in (each for each in ties if each.reason == ONE_THERE):
+        found = matches.for_records(assembly.sql, tie[:2], ("same", "export"))
+        yield tie, records.load_rows(assembly.sql, {end for match in found for end in match[:2]})
+
+
 def _untie_contested(assembly: Assembly, ties: list[Match]) -> Iterator[Problem]:
     """Let a part go to the paper that it matches, if a person keeps that apart from its whole."""
     sql = assembly.sql
-    for tie in (each for each in ties if each.reason == ONE_THERE):
-        found = matches.for_records(sql, tie[:2], ("same", "export"))
-        ends = {end for match in found for end in match[:2]}
+    for tie, rows in _merges(assembly, ties):
         (whole,) = records.load_rows(sql, [tie.other_id])
         kept_apart = {other for _, other in matches.apart_papers(sql, [whole.paper_id or 0])}
-        others = {row.paper_id or 0 for row in records.load_rows(sql, ends)} & kept_apart
+        others = {row.paper_id or 0 for row in rows} & kept_apart
         if others := others - {whole.paper_id or 0}:
             matches.drop(assembly.writer, [tie])
             names = " and ".join(keys_of(sql, [whole.paper_id or 0, *others]).values())

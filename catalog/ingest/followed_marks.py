@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from catalog.db.clauses import among
 from catalog.db.sql import IN_LIST, id_list, rows_by_first
 from catalog.db.tables import core, history
@@ -22,6 +24,9 @@ from catalog.papers.records import RecordRow, load_rows
 from catalog.tags import tag_rows
 from catalog.tags.folding import fold_tag
 from catalog.text.tokens import letters
+
+#: Unrelated sentences score about 40 of 100. A wrong guess only adds or spares a warning.
+_REWORDED = 70
 
 
 class _TagMark(NamedTuple):
@@ -176,7 +181,14 @@ def _follow_notes(
             elif not former.was_withdrawn(paper, items[entry], "note", text):
                 kept.append(text)
                 new.append((paper, entry.id, text))
-        if items[entries[0]].origin != "library" and len(new) == known:  # They were not reworded.
-            yield from ((entries[0], goes("note", text)) for text in withdrawn if text not in kept)
+        if items[entries[0]].origin != "library":
+            added = [text for *_, text in new[known:]]
+            gone = (text for text in withdrawn if text not in kept and not _is_among(text, added))
+            yield from ((entries[0], goes("note", text)) for text in gone)
     marks.delete_notes(writer, lost)
     writer.insert(core.notes, ("paper_id", "anchor", "text"), new)
+
+
+def _is_among(note: str, added: list[str]) -> bool:
+    """Tell whether a note has only been reworded, as one of those that were added."""
+    return any(fuzz.token_set_ratio(note, other) >= _REWORDED for other in added)

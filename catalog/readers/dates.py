@@ -15,6 +15,7 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
+_MONTH_NUMBERS = {name[:end]: n for n, name in enumerate(_MONTHS, 1) for end in range(3, 10)}
 _WORD = re.compile(r"[A-Za-z]{3,9}")
 _DAY = re.compile(r"(?<![\d:+])(\d\d?)(?:st|nd|rd|th)?(?![\d:])")
 #: The years 1968 to 2036 as a spreadsheet counts days, which a cell shows when it loses its format.
@@ -77,11 +78,7 @@ def from_timestamp(milliseconds: object) -> str | None:
 
 def month_number(text: str) -> int | None:
     """Return the first English month that the text names, in full or cut short."""
-    for word in _WORD.findall(text[:_LONGEST]):
-        for number, month in enumerate(_MONTHS, 1):
-            if month.startswith(word.lower()):
-                return number
-    return None
+    return next(filter(None, map(_MONTH_NUMBERS.get, _WORD.findall(text[:_LONGEST].lower()))), None)
 
 
 def _whole(value: object) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from catalog.model import Link, Record, Reference
+from catalog.model import Link, Name, Record, Reference
 from catalog.readers import dates, numbers
 from catalog.readers.columns import GATHERED, Plan, load_table, normalize_label
 from catalog.readers.people import people
@@ -86,7 +86,8 @@ def make_record(
     record.links = list(dict.fromkeys(record.links))
     record.title = _with_subtitle(record.title, as_text(get("subtitle")))
     record.authors = people(get("authors"), markup)
-    record.more_authors = is_cut(as_text(as_list(get("authors"))[-1:]) or "")
+    last = [item for item in as_list(get("authors"))[-1:] if not isinstance(item, Name)]
+    record.more_authors = bool(last) and is_cut(as_text(last) or "")
     record.orcids = get("orcids") or []
     record.editors = people(get("editors"), markup)
     record.year, record.date = _when(values)
@@ -152,9 +153,11 @@ def urls_in(value: Any) -> list[str]:
     urls: list[str] = []
     for item in as_list(value):
         text = as_text(item.get("url") or item.get("href") if isinstance(item, dict) else item)
-        if text and "://" not in text:
+        if not text or not ("." in text or "/" in text):
+            continue
+        if "://" not in text:
             text = _BARE_ADDRESS.sub(_scheme, text)
-        found = [url for run in _URL.findall(text or "") for url in _NEXT_URL.split(run)]
+        found = [url for run in _URL.findall(text) for url in _NEXT_URL.split(run)]
         urls += found if found == [text] else [url.rstrip(";,|'\"]") for url in found]
     return urls
 

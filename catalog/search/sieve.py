@@ -22,6 +22,8 @@ _MAY_HIDE_A_WORD = re.compile(
     )""",
     re.VERBOSE,
 )
+#: Each of its matches in ASCII has one of these, which are far quicker to look for.
+_SIGNS = ("\\", "<", "&", "]", "(cid:", "/s")
 _LOWER_CASE = bytes.maketrans(ascii_uppercase.encode(), ascii_lowercase.encode())
 _NO_LETTER = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 
@@ -53,7 +55,8 @@ class Texts:
             texts = record.abstract, record.summary
         plain = ""
         for text in filter(None, texts):
-            if not _MAY_HIDE_A_WORD.search(text):
+            is_plain = text.isascii() and not any(map(text.__contains__, _SIGNS))
+            if is_plain or not _MAY_HIDE_A_WORD.search(text):
                 plain += text
             elif self._cleans:
                 plain += fold(clean_text(text, record.markup))

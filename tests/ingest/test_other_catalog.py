@@ -153,14 +153,24 @@ def test_what_they_brought_follows_their_later_changes(catalog, theirs):
     fill(catalog, MOSS)
     fill(theirs, PEBBLES)
     for number, (status, venue) in enumerate([("to-read", "Tides"), ("read", None)]):
-        theirs.note_edit(KEY, 1, "Second") if number else theirs.note(KEY, "First")
+        theirs.note_edit(KEY, 1, "See table 3") if number else theirs.note(KEY, "See table 2")
         theirs.set_status(status, KEY)
         theirs.edit(KEY, venue=venue)
         assert take(catalog, theirs) == []
         take(theirs, catalog)
         assert contents(catalog) == contents(theirs)
     paper = catalog.get(KEY)
-    assert (paper.notes, paper.status, paper.venue) == (["Second"], "read", None)
+    assert (paper.notes, paper.status, paper.venue) == (["See table 3"], "read", None)
+
+
+def test_a_note_that_they_replaced_by_another_is_quoted(catalog, theirs):
+    fill(theirs, PEBBLES)
+    theirs.note(KEY, "Ask about the groynes")
+    take(catalog, theirs)
+    theirs.note_edit(KEY, 1, "See table 3")
+    assert take(catalog, theirs) == [
+        'the file no longer has the note "Ask about the groynes", so it goes here too.'
+    ]
 
 
 def test_what_one_took_back_does_not_return_through_a_colleague(catalog, theirs):
