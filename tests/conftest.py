@@ -9,6 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import catalog as package
+from catalog.db import creating
 
 settings.register_profile(
     "seeded",
@@ -53,6 +54,32 @@ def _own_state_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         yield
+
+
+@pytest.fixture(scope="session")
+def empty(tmp_path_factory):
+    """A catalog with no papers."""
+    creating.create(path := tmp_path_factory.mktemp("empty") / "empty.db")
+    return path
+
+
+@pytest.fixture(autouse=True)
+def _copy_new_catalogs(request, monkeypatch, empty):
+    """Making a catalog takes longer than most tests, so a new one is a copy.
+
+    The tests of the database and of whole processes make theirs for real.
+    """
+    create = creating.create
+
+    def copied(path):
+        try:
+            with path.open("xb") as file:
+                file.write(empty.read_bytes())
+        except OSError:
+            create(path)
+
+    if request.path.parent.name not in ("db", "processes"):
+        monkeypatch.setattr(creating, "create", copied)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -108,14 +108,20 @@ class Database:
 
     def _connect_upgraded(self, *, create: bool) -> sqlite3.Connection:
         """Connect to the file itself, after upgrading it to the newest revision if need be."""
-        revision = self.revision()
-        if revision is None and not create:
-            raise self.missing_error()
-        if not self.path.exists():
+        if create and not self.path.exists():
             from catalog.db import creating
 
             creating.create(self.path)
-            revision = self.revision()
+        if self.path.is_file():
+            # Each new connection parses the whole schema, so the usual case makes only this one.
+            with translated_errors(self.path), ExitStack() as unless_current:
+                sql = unless_current.enter_context(closing(connect(self.path)))
+                if revision_of(sql, self.path) == REVISIONS[-1]:
+                    unless_current.pop_all()
+                    return sql
+        revision = self.revision()
+        if revision is None and not create:
+            raise self.missing_error()
         if revision != REVISIONS[-1]:
             from catalog.db.migrations import upgrade
 

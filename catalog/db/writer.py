@@ -12,6 +12,7 @@ from typing import Any, Literal, Protocol, TypeVar, cast
 
 import sqlalchemy as sa
 from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.util import LRUCache
 
 from catalog.db.connections import impatient
 from catalog.db.tables.core import own_write
@@ -29,6 +30,7 @@ _PAGES_A_CHECKPOINT = 25_000
 _ROWS_PER_INSERT = (256, 64, 16, 4, 1)
 #: The step number for changes that the history does not keep, because they are derived.
 NO_STEP = -1
+_SHARED_OPTIONS: dict[str, Any] = {"compiled_cache": LRUCache(1000)}
 _SET_STEP = own_write.update()
 
 
@@ -64,9 +66,18 @@ def begin(sql: sqlite3.Connection, path: Path) -> None:
 
 def wrap(sql: sqlite3.Connection, path: Path) -> sa.Connection:
     """Wrap our connection for SQLAlchemy. It locks on `begin`, and raises SQLite's own errors."""
-    engine = sa.create_engine(
-        "sqlite://", creator=lambda: sql, poolclass=sa.StaticPool, pool_reset_on_return=None
-    )
+    shared = _shared_engine()
+    pool = sa.StaticPool(lambda: sql, reset_on_return=None)  # type: ignore[arg-type]
+    engine = sa.Engine(pool, shared.dialect, shared.url, execution_options=_SHARED_OPTIONS)
+    sa.event.listen(engine, "begin", lambda _: begin(sql, path))
+    return engine.connect()
+
+
+@cache
+def _shared_engine() -> sa.Engine:
+    """Return the engine whose dialect all others use, so that a statement is compiled only once."""
+    engine = sa.create_engine("sqlite://", poolclass=sa.NullPool)
+    engine.connect().close()  # This sets the dialect up.
 
     @sa.event.listens_for(engine, "handle_error")
     def unwrap(context: ExceptionContext) -> BaseException:
@@ -74,8 +85,7 @@ def wrap(sql: sqlite3.Connection, path: Path) -> sa.Connection:
         context.is_disconnect = False
         return context.original_exception
 
-    sa.event.listen(engine, "begin", lambda _: begin(sql, path))
-    return engine.connect()
+    return engine
 
 
 @cache

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from catalog.db import creating
 from catalog.exports import registry
 from catalog.exports.options import ExportOptions
 
@@ -52,12 +51,6 @@ def run(tmp_path):
         return done.stdout
 
     return run
-
-
-@pytest.fixture(scope="session")
-def empty(tmp_path_factory):
-    creating.create(path := tmp_path_factory.mktemp("empty") / "empty.db")
-    return path
 
 
 @pytest.fixture
