@@ -14,7 +14,7 @@ _MOJIBAKE = re.compile(
 )
 _INVISIBLE = "\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff\ud800-\udfff"
 _UNWANTED = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f{_INVISIBLE}ﬀ-ﬆĳĲ]")
-_SUSPECT = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f{_INVISIBLE}ﬀ-ﬆĳĲÂ-ÅÌÎ-Ñá-éïð¨´¸]")
+_SUSPECT = re.compile(f"[\x00-\x08\x0e-\x1b\x7f-\x9f{_INVISIBLE}ﬀ-ﬆĳĲÂ-ÅÌÎ-Ñá-éïð¨´¸˜ˆˇ˘˚˝˙¯˛]")
 _PRINTABLE = bytes(range(0x20, 0x7F))
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]")
 _BREAK = re.compile(r"\xad\s+|\(cid:173\)\s*|[\x02\ufffe]")
@@ -28,6 +28,24 @@ _LIGATURES = ("fi", "fl", "ff", "ffi", "ffl")
 _SPLIT_LIGATURE = re.compile(r"(?<![A-Za-z])([A-Za-z]*+[ﬀ-ﬄ]) ([a-z]++)")
 _LOOSE_ACCENT = re.compile(r"(?<=[^\W\d_])[¨´¸]|[¨´](?=[aeiouyAEIOUı])")
 _COMBINING = {"¨": "\u0308", "´": "\u0301", "¸": "\u0327"}
+#: The accents that only TeX leaves loose, always before the letter, and the letters that take each.
+#: The grave is not among them: in text it is a backtick or an apostrophe, as in "Hawai`i".
+_TEX_ACCENTS = {
+    "˜": ("\u0303", "ano"),
+    "ˆ": ("\u0302", "aeiouwy"),
+    "ˇ": ("\u030c", "cdenrstz"),
+    "˘": ("\u0306", "agu"),
+    "˚": ("\u030a", "au"),
+    "˝": ("\u030b", "ou"),
+    "˙": ("\u0307", "ceigz"),
+    "¯": ("\u0304", "aeiou"),
+    "˛": ("\u0328", "aeiu"),
+}
+#: Only in a word of three letters or more, since `xˆi` and `˜n` are formulas.
+_TEX_ACCENT = re.compile(
+    r"(?:(?<=[A-Za-z]{2})|(?<=[A-Za-z])(?=.[a-zı]{2})|(?=.[A-Z][a-z]{2}))"
+    rf"([{''.join(_TEX_ACCENTS)}])([A-Za-zı])"
+)
 _IEEE_SYMBOL = re.compile(r"/spl (\w{1,12})/")
 _IEEE_SCRIPT = re.compile(r"/su([bp]) ([^/]{1,20})/")
 
@@ -58,6 +76,8 @@ def _repair_unicode(text: str) -> str:
         text = _BREAK.sub(_break, text)
     if "ﬁ " in text or "ﬂ " in text or "ﬀ " in text or "ﬃ " in text:
         text = _SPLIT_LIGATURE.sub(_split_ligature, text)
+    if any(accent in text for accent in _TEX_ACCENTS):
+        text = _TEX_ACCENT.sub(_tex_accent, text)
     if "¨" in text or "´" in text or "¸" in text:
         text = _attach_accents(text)
     return _UNWANTED.sub(_unwanted, text)
@@ -101,6 +121,11 @@ def _break(match: re.Match[str]) -> str:
 def _split_ligature(match: re.Match[str]) -> str:
     first = unicodedata.normalize("NFKC", match[1])
     return first + match[2] if is_word(first + match[2]) and not is_word(first) else match[0]
+
+
+def _tex_accent(match: re.Match[str]) -> str:
+    (combining, letters), letter = _TEX_ACCENTS[match[1]], match[2].replace("ı", "i")
+    return letter + combining if letter.lower() in letters else match[0]
 
 
 def _attach_accents(text: str) -> str:

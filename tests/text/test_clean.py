@@ -47,10 +47,13 @@ RESOLVED = {
     "learn- ing of pre- and post-tests": "learning of pre- and post-tests",
     "donâ€™t, donâ\x80\x99t, cafÃ©, \x93so\x94": "don’t, don’t, café, “so”",
     "Mu¨ller and M¨uller don´t": "Müller and Müller don´t",
+    "N´u˜nez, Cˆot´e, Dvoˇr´ak, ˇSimon, Benoˆıt": "Núñez, Côté, Dvořák, Šimon, Benoît",
+    "H˚akan Erdo˘gan, Erd˝os, Mo˙zejko, K¯oji": "Håkan Erdoğan, Erdős, Możejko, Kōji",
     "10 /spl mu/m and H/sub 2/": "10 μm and H₂",
     "a\x00b\u200b \x1b[31mred\r\n\tc\xa0d e\u0301": "ab red c d é",
 }
 UNTOUCHED = [
+    "xˆi for ˜n steps at 25˚C in Hawai`i",
     "snake_case and other_name_here, __init__",
     "a * b * c, a*b*c, 2**8 + 3**2, A* and RRT*",
     "$5 and $10, $5-$10, US$ 3 or US$ 4, 5$/10$, $HOME/$USER",
@@ -98,7 +101,7 @@ def test_plain_text_keeps_its_markup():
 
 
 PIECES = [
-    *"\\{}$*_`~<>&[]()^'\"- \n\x01\x02\xad\ud800ﬁâ€™¨",
+    *"\\{}$*_`~<>&[]()^'\"- \n\x01\x02\xad\ud800ﬁâ€™¨˜ˇ",
     *(
         "**",
         "--",
