@@ -13,7 +13,8 @@ import signal
 import sys
 import threading
 import time
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
@@ -35,10 +36,39 @@ _DOUBLE_SPACE = 0.45
 _BREAK_HYPHENS = "\x02\ufffe"
 #: A reference list can begin no sooner than at such a line, or in this many last pages.
 _LIST_START = re.compile(
-    r"^.{0,12}(?:[eé]f[eé]renc|ibliograph|iteratur|orks cited|参考文献).{0,16}$|^\[1\] ",
+    r"^.{0,12}(?:[eé]f[eé]renc|ibliograph|iteratur|orks cited|参考文献).{0,16}$|^ ?\[1\] ",
     re.I | re.M,
 )
 _LAST_PAGES = 4
+#: The accents that TeX draws as glyphs of their own, with the combining character for each.
+_ACCENTS = dict(
+    zip(
+        "`´ˆ^˜~¯˘˙¨˚˝ˇ¸˛",
+        "\u0300\u0301\u0302\u0302\u0303\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
+        strict=True,
+    )
+)
+_ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
+#: Each accent costs a search of its page, so this bounds the work on a damaged one.
+_MAX_ACCENTS = 1000
+#: In font sizes, more than a kern and less than a space.
+_TOUCHING = 0.15
+#: It holds the place of a character that was removed, so that the others keep their indexes.
+_GONE = "\0"
+# PDFium joins the lines around a hyphen and marks the place.
+_ROW = re.compile(rf"[^\s{_GONE}{_BREAK_HYPHENS}][^\r\n{_BREAK_HYPHENS}]*[{_BREAK_HYPHENS}]?")
+_OUTER_NUMBER = re.compile(r"^[0-9]{1,5}(?!\d)|(?<!\d)[0-9]{1,5}(?= *$)")
+_MID_SENTENCE = re.compile(r"[\d ]*[a-z]+,?(?: \S+){4}")
+#: Every line may have a number, or every fifth.
+_STEPS = (1, 5)
+#: The least share of a page's lines that one margin numbers. With two columns it has half.
+_MIN_NUMBERED = 0.3
+#: The greatest share of lines that may cross a margin, as running heads do.
+_MAX_CROSSING = 0.1
+#: So many numbered lines must go on with a sentence, which the entries of a list do not.
+_MIN_MID_SENTENCE = 3
+#: With fewer numbers than this, a column that is drawn apart from the text may be a list's labels.
+_MIN_RULER = 20
 
 
 class _Glyph(NamedTuple):
@@ -49,6 +79,137 @@ class _Glyph(NamedTuple):
     size: float
     font: str
     after_space: bool
+
+
+class _Margin(NamedTuple):
+    """Where numbers line up: by their left or right edge, at `x` in whole points, in one size."""
+
+    edge: str
+    x: int
+    size: int
+
+
+class _Number(NamedTuple):
+    """A number at either end of a line, with its indexes in the page's text."""
+
+    value: int
+    indexes: range
+    line: str
+
+
+class _Page:
+    """A page's text, which can be corrected by where its characters stand."""
+
+    def __init__(self, text: Any) -> None:
+        self.text = text
+        # PDFium counts in UTF-16 units.
+        self._units: str = re.sub(
+            "[\U00010000-\U0010ffff]", lambda match: match[0] + _GONE, text.get_text_range()
+        )
+        self._edits: dict[int, str] = {}
+
+    def content(self) -> str:
+        """Return the corrected text, in which each character has PDFium's text index."""
+        if not self._edits:
+            return self._units
+        return "".join(self._edits.get(at, unit) for at, unit in enumerate(self._units))
+
+    def edits(self) -> dict[int, str]:
+        """Return the corrections by PDFium's character index."""
+        return {self.character_index(at): unit for at, unit in self._edits.items()}
+
+    def character_index(self, at: int) -> int:
+        return int(raw.FPDFText_GetCharIndexFromTextIndex(self.text, at))
+
+    def attach_accents(self) -> None:
+        """Put each loose accent on the letter that it is drawn over or under.
+
+        The order of the text does not tell, since PDFium moves a capital's accent past other words.
+        """
+        x, y = ctypes.c_double(), ctypes.c_double()
+        for match in islice(_ACCENT.finditer(self._units), _MAX_ACCENTS):
+            at, box = match.start(), self._box(match.start())
+            raw.FPDFText_GetCharOrigin(self.text, self.character_index(at), x, y)
+            middle, size = (box.left + box.right) / 2, box.top - box.bottom
+            near = _TOUCHING * size
+            found = raw.FPDFText_GetCharIndexAtPos(
+                self.text, middle, y.value + _RAISED * size, 2 * near, 2 * near
+            )
+            base = raw.FPDFText_GetTextIndexFromCharIndex(self.text, found)
+            if not 0 <= base < len(self._units):
+                continue
+            letter, under = self._edits.get(base, self._units[base]), self._box(base)
+            whole = unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[match[0]])
+            if len(whole) == 1 and letter.isalpha() and under.left < middle < under.right:
+                self._edits |= {base: whole, at: _GONE}
+                self._close_gap(at, near)
+
+    def _close_gap(self, at: int, near: float) -> None:
+        """Remove the spaces that PDFium put around an accent in the middle of a word."""
+        spaces = [each for each in (at - 1, at + 1) if self._units[each : each + 1] == " "]
+        before, after = min([at, *spaces]) - 1, max([at, *spaces]) + 1
+        if spaces and abs(self._box(after).left - self._box(before).right) < near:
+            self._edits |= dict.fromkeys(spaces, _GONE)
+
+    def numbered_margins(self) -> set[_Margin]:
+        """Return the margins that hold a manuscript's line numbers, and not a list's or table's."""
+        lines = [line for line in _ROW.finditer(self._units) if not line[0].strip().isdigit()]
+        if _counted(self._numbers()) < _MIN_NUMBERED * len(lines):
+            return set()
+        found = set()
+        for margin, numbers in self._columns().items():
+            is_ruler = sum(each.line.strip().isdigit() for each in numbers) >= _MIN_RULER
+            beside = (line[0] for line in lines) if is_ruler else (each.line for each in numbers)
+            if (
+                _counted(numbers) >= _MIN_NUMBERED * len(lines)
+                and sum(bool(_MID_SENTENCE.match(line)) for line in beside) >= _MIN_MID_SENTENCE
+                and self._crossing(lines, numbers[0]) <= _MAX_CROSSING * len(lines)
+            ):
+                found.add(margin)
+        return found
+
+    def drop_line_numbers(self, margins: set[_Margin]) -> None:
+        for margin, numbers in self._columns().items():
+            # Rounding may part two edges that are all but equal.
+            if any(margin._replace(x=margin.x + shift) in margins for shift in (-1, 0, 1)):
+                self._edits |= {at: _GONE for number in numbers for at in number.indexes}
+
+    def _numbers(self) -> list[_Number]:
+        return [
+            _Number(int(m[0]), range(line.start() + m.start(), line.start() + m.end()), line[0])
+            for line in _ROW.finditer(self._units)
+            for m in _OUTER_NUMBER.finditer(line[0])
+        ]
+
+    def _columns(self) -> dict[_Margin, list[_Number]]:
+        columns = defaultdict(list)
+        for number in self._numbers():
+            first, last = self._box(number.indexes[0]), self._box(number.indexes[-1])
+            if math.isfinite((size := first.top - first.bottom) + first.left + last.right):
+                columns[_Margin("left", round(first.left), round(size))].append(number)
+                columns[_Margin("right", round(last.right), round(size))].append(number)
+        return columns
+
+    def _crossing(self, lines: list[re.Match[str]], number: _Number) -> int:
+        """Count the lines whose words reach over or under a number."""
+        box, count = self._box(number.indexes[-1]), 0
+        for line in lines:
+            if words := re.search(r"[^\W\d](?:.*[^\W\d])?", line[0]):
+                first, last = line.start() + words.start(), line.start() + words.end() - 1
+                count += self._box(first).left < box.right and box.left < self._box(last).right
+        return count
+
+    def _box(self, at: int) -> Any:
+        box = raw.FS_RECTF()
+        raw.FPDFText_GetLooseCharBox(self.text, self.character_index(at), box)
+        return box
+
+
+def _counted(numbers: list[_Number]) -> int:
+    """Return how many lines the numbers count off, in steps of one or of five."""
+    values = {number.value for number in numbers}
+    by_one, by_five = (sum(value + step in values for value in values) for step in _STEPS)
+    return by_one if by_one >= by_five else _STEPS[1] * by_five
 
 
 def main() -> None:
@@ -83,51 +244,56 @@ def _extract(data: bytes) -> dict[str, Any]:
     except pdfium.PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         return {"failure": "encrypted" if is_locked else "damaged"}
+    found, margins = _read_pages(document, set())
+    # A title page or a list of references does not show by itself that its lines are numbered.
+    if margins:
+        found, _ = _read_pages(document, margins)
+    try:
+        found["metadata"] = document.get_metadata_dict(skip_empty=True)
+    except UnicodeError:
+        found["metadata"] = {}
+    document.close()
+    return found
+
+
+def _read_pages(document: Any, margins: set[_Margin]) -> tuple[dict[str, Any], set[_Margin]]:
+    """Read the pages less the numbers in these margins. With none given, look for such margins."""
     pages, layouts, rows, unread = [], [], [], []
-    may_list = False
+    may_list, numbered = False, set()
     for number in range(len(document)):
         try:
-            page = document[number]
-            text = page.get_textpage()
-            pages.append(text.get_text_range())
+            sheet = document[number]
+            page, height = _Page(sheet.get_textpage()), sheet.get_height()
+            if margins:
+                page.drop_line_numbers(margins)
+            else:
+                numbered |= page.numbered_margins()
+            page.attach_accents()
+            pages.append(page.content().replace(_GONE, ""))
             is_last = number >= len(document) - _LAST_PAGES
             may_list = may_list or is_last or bool(_LIST_START.search(pages[-1]))
-            rows.append(list(_rows(text, pages[-1], page.get_height(), every=may_list)))
+            rows.append(list(_rows(page, height, every=may_list)))
             if number < _LAID_OUT_PAGES:
-                layouts.append(list(islice(_lines(text, page.get_height()), _MAX_LAID_OUT_LINES)))
-            text.close()
-            page.close()
+                layouts.append(list(islice(_lines(page, height), _MAX_LAID_OUT_LINES)))
+            page.text.close()
+            sheet.close()
         except pdfium.PdfiumError:
             pages[number:], rows[number:] = [""], [[]]
             unread.append(number + 1)
-    try:
-        metadata = document.get_metadata_dict(skip_empty=True)
-    except UnicodeError:
-        metadata = {}
-    document.close()
-    return {
-        "pages": pages,
-        "layouts": layouts,
-        "rows": rows,
-        "metadata": metadata,
-        "unread": unread,
-    }
+    return {"pages": pages, "layouts": layouts, "rows": rows, "unread": unread}, numbered
 
 
 def _rows(
-    text: Any, content: str, height: float, *, every: bool
+    page: _Page, height: float, *, every: bool
 ) -> Iterator[tuple[str, float, float, float, float]]:
     """Yield each upright line's text, x, y, depth and size, from only three of its characters."""
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    # PDFium joins the lines around a hyphen and marks the place. It counts in UTF-16 units.
-    units = re.sub("[\U00010000-\U0010ffff]", "??", content)
-    line = re.compile(rf"[^\s{_BREAK_HYPHENS}][^\r\n{_BREAK_HYPHENS}]*[{_BREAK_HYPHENS}]?")
-    lines = list(zip(line.findall(content), line.finditer(units), strict=True))
+    text, lines = page.text, list(_ROW.finditer(page.content()))
     # Of a page before the references, only its running head and foot are of use.
-    for words, match in lines if every else lines[:2] + lines[2:][-2:]:
+    for match in lines if every else lines[:2] + lines[2:][-2:]:
         start, end = match.span()
         first, *others = (
-            raw.FPDFText_GetCharIndexFromTextIndex(text, at)
+            page.character_index(at)
             for at in (start, (2 * start + end) // 3, (start + 2 * end) // 3)
         )
         sizes = {}
@@ -137,17 +303,19 @@ def _rows(
         if first in sizes and raw.FPDFText_GetCharOrigin(text, first, x, y):
             size = max(sizes.values())
             if math.isfinite(size + x.value + y.value):
-                words = re.sub(f"[{_BREAK_HYPHENS}]", "-", words)
+                words = re.sub(f"[{_BREAK_HYPHENS}]", "-", match[0].replace(_GONE, ""))
                 yield words, x.value, y.value, 1 - y.value / (height or 1), size
 
 
-def _glyphs(text: Any) -> Iterator[_Glyph]:
+def _glyphs(page: _Page) -> Iterator[_Glyph]:
     """Yield the upright characters, in the order that the page draws them."""
     matrix, box, name = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
-    after_space = False
+    text, edits, after_space = page.text, page.edits(), False
     for at in range(min(text.count_chars(), _MAX_LAID_OUT_CHARACTERS)):
-        character = chr(min(raw.FPDFText_GetUnicode(text, at), sys.maxunicode))
+        if edits.get(at) == _GONE:
+            continue
+        character = edits.get(at) or chr(min(raw.FPDFText_GetUnicode(text, at), sys.maxunicode))
         if character.isspace():
             after_space = after_space or character not in "\r\n"
             continue
@@ -165,10 +333,10 @@ def _glyphs(text: Any) -> Iterator[_Glyph]:
         after_space = False
 
 
-def _lines(text: Any, height: float) -> Iterator[dict[str, Any]]:
+def _lines(page: _Page, height: float) -> Iterator[dict[str, Any]]:
     line: list[_Glyph] = []
     tallest = None
-    for glyph in _glyphs(text):
+    for glyph in _glyphs(page):
         if tallest and abs(glyph.y - tallest.y) > _NEW_LINE * max(glyph.size, tallest.size):
             yield _line(line, height)
             line, tallest = [], None
