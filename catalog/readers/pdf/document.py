@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 from typing import Self
 
 from msgspec import Struct
@@ -13,17 +12,23 @@ from catalog.model import Problem, Record
 from catalog.readers.inputs import Input
 from catalog.readers.pdf.abstract import abstract
 from catalog.readers.pdf.citation import DATE
-from catalog.readers.pdf.front import authors, own_doi, title_lines, without_genre
+from catalog.readers.pdf.front import (
+    authors,
+    letters,
+    own_doi,
+    repeated_title,
+    title_lines,
+    without_genre,
+)
 from catalog.readers.pdf.imprint import imprint
-from catalog.readers.pdf.layout import without_line_numbers
 from catalog.readers.pdf.process import Extraction, Line, Row, extract
 from catalog.readers.pdf.references import references
 from catalog.text.characters import repair_characters
 from catalog.text.clean import clean_text
-from catalog.text.fold import fold
 from catalog.text.hyphenation import LineJoiner
 from catalog.text.names.bylines import is_byline
 from catalog.text.names.parsing import parse_names
+from catalog.text.records import is_empty
 
 #: The largest file, which is held in memory. A scanned book has about 100 million bytes.
 MAX_BYTES = 500_000_000
@@ -87,7 +92,11 @@ def _warnings(record: Record, extraction: Extraction) -> Iterator[Problem]:
     if extraction.unread:
         numbers = ", ".join(map(str, extraction.unread[:10]))
         yield Problem("warning", f"page {numbers}", "damaged, so its text is missing")
-    if not record.title:
+    # A paper's text alone is not loaded, so then there is nothing to edit.
+    if is_empty(replace(record, full_text=[])):
+        advice = "to load it, write a BibTeX entry that names it in a `file` field"
+        yield Problem("warning", "page 1", f"no title or abstract stands out; {advice}")
+    elif not record.title:
         yield Problem("warning", "page 1", "no title stands out; give one with `catalog edit`")
 
 
@@ -103,8 +112,8 @@ def _repaired(page: list[Row]) -> list[Row]:
 
 
 def _require_text(extraction: Extraction, pages: list[list[str]]) -> None:
-    letters = sum(len(re.findall(r"[^\W\d_]", line)) for page in pages for line in page)
-    if letters >= _MIN_LETTERS * min(len(pages), 10):
+    count = sum(len(re.findall(r"[^\W\d_]", line)) for page in pages for line in page)
+    if count >= _MIN_LETTERS * min(len(pages), 10):
         return
     if extraction.unread:
         raise InputError("a damaged PDF: its pages cannot be read")
@@ -112,15 +121,21 @@ def _require_text(extraction: Extraction, pages: list[list[str]]) -> None:
 
 
 def _front_matter(extraction: Extraction, joiner: LineJoiner) -> Record:
-    layouts = [without_line_numbers(lines) for lines in extraction.layouts] or [[]]
-    found = [_from_page(lines, following, joiner) for lines, following in pairwise([*layouts, []])]
+    layouts = [*extraction.layouts, [], []][:2]
+    titles = list(map(title_lines, layouts))
+    found = [_from_page(layouts[0], titles[0], layouts[1], joiner)]
+    # The page after a working paper's cover repeats the title in plain text.
+    repeated = repeated_title(layouts[1], found[0].title or "")
+    if repeated and authors(layouts[1], repeated):
+        titles[1] = repeated
+    found.append(_from_page(layouts[1], titles[1], [], joiner))
     # A repository's cover sheet has no abstract, and the page after it has its own title.
-    is_covered = len(found) > 1 and not found[0].abstract and found[1].abstract
+    is_covered = not found[0].abstract and found[1].abstract
     at = 1 if is_covered and found[1].title and found[1].authors else 0
     record = found[at]
     record.place = "page 1"
     record.doi = record.doi or found[0].doi
-    _add_imprint(record, layouts, at)
+    _add_imprint(record, layouts, titles, at)
     if stamp := _ARXIV_STAMP.search(extraction.pages[0]):
         record.arxiv = stamp[1]
         # The stamp's date is this version's. The id starts with the year of the first.
@@ -141,8 +156,9 @@ def _add_rxiv_stamp(record: Record, page: str) -> None:
         record.venue, record.year = server[1], int(years.pop())
 
 
-def _from_page(lines: list[Line], following: list[Line], joiner: LineJoiner) -> Record:
-    title = title_lines(lines)
+def _from_page(
+    lines: list[Line], title: range, following: list[Line], joiner: LineJoiner
+) -> Record:
     return Record(
         title=joiner.join(without_genre(lines[at]) for at in title).rstrip("* ") or None,
         authors=authors(lines, title) if title else [],
@@ -151,11 +167,13 @@ def _from_page(lines: list[Line], following: list[Line], joiner: LineJoiner) -> 
     )
 
 
-def _add_imprint(record: Record, layouts: list[list[Line]], first: int) -> None:
+def _add_imprint(
+    record: Record, layouts: list[list[Line]], titles: list[range], first: int
+) -> None:
     """Add venue and year from the paper's first page, or else from a cover sheet before it."""
     for at in range(first, -1, -1):
         lines, following, *_ = [*layouts[at:], []]
-        found = imprint(lines, title_lines(lines), following, is_cover=at < first)
+        found = imprint(lines, titles[at], following, record.doi, is_cover=at < first)
         record.year = record.year or found.year
         if not record.venue:
             record.venue, _, record.volume, record.issue, record.pages = found
@@ -166,24 +184,20 @@ def _add_metadata(record: Record, extraction: Extraction) -> None:
 
     Embedded metadata is often a template's or a file's name, so the page must bear it out.
     """
-    page = _letters(" ".join(extraction.pages[:2])[:6000])
+    page = letters(" ".join(extraction.pages[:2])[:6000])
     title, authors, subject = (
         clean_text(extraction.metadata.get(name, ""), "plain")
         for name in ("Title", "Author", "Subject")
     )
-    is_plausible = " " in title and not _FILE_NAME.search(title) and _letters(title) in page
+    is_plausible = " " in title and not _FILE_NAME.search(title) and letters(title) in page
     # It has the real case of a title that the page sets in capitals.
     is_better = not record.title or (
-        record.title.isupper() and _letters(record.title) == _letters(title)
+        record.title.isupper() and letters(record.title) == letters(title)
     )
     if is_plausible and is_better:
         record.title = title
     names = parse_names(authors) if is_byline(authors) else []
-    if len(names) > len(record.authors) and all(_letters(name.family) in page for name in names):
+    if len(names) > len(record.authors) and all(letters(name.family) in page for name in names):
         record.authors = names
     if not record.doi and (doi := re.search(r"\b10\.\d{4,9}/\S*[^\s.,;)]", subject)):
-        record.doi = doi[0] if _letters(doi[0]) in _letters(extraction.pages[0]) else None
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
+        record.doi = doi[0] if letters(doi[0]) in letters(extraction.pages[0]) else None

@@ -3,7 +3,10 @@
 import re
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from catalog.model import Name
+from catalog.readers.pdf.citation import read_citation
 from catalog.readers.pdf.layout import (
     FOOT,
     HEAD,
@@ -15,6 +18,7 @@ from catalog.readers.pdf.layout import (
 )
 from catalog.readers.pdf.process import Line
 from catalog.text.characters import repair_characters
+from catalog.text.fold import fold
 from catalog.text.names.bylines import is_byline
 from catalog.text.names.parsing import parse_display_name
 from catalog.text.tables import table
@@ -23,6 +27,8 @@ from catalog.text.venues import read_venue
 #: In font sizes, the greatest distance between two lines of one title.
 _TITLE_LEADING = 2.2
 _MAX_TITLE = 300
+#: No more lines than this, a running head and a series' name, come before a repeated title.
+_TOP_LINES = 4
 #: A line with more words in lower case than this is prose, and not affiliations.
 _PROSE_WORDS = 7
 
@@ -59,10 +65,28 @@ INSTITUTION = re.compile(
     r"|ai\b|usa\b|china\b|united |anonymous|correspond|equal contrib|received|accepted)",
     re.I,
 )
+_SERIES = re.compile(r"\b(?:working|discussion) papers?\b|\bseries$", re.I)
 _HONOURS = re.compile(
-    r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE|\b(?:PhD|MD"
-    r"|Prof|Professor|Dr)\b\.?"
+    r"\b(?:(?:Senior|Student|Graduate|Life) )*(?:Member|Fellow),? IEEE"
+    r"|\b(?:Prof|Professor|Dr)\b(?!\.[A-Z]\.)\.?"
 )
+_EXTRAS = {name: frozenset(words.split()) for name, words in table("name_extras").items()}
+_DEGREES = _EXTRAS["degrees"] | _EXTRAS["likely_degrees"]
+_ANY_DEGREE = _DEGREES | _EXTRAS["possible_degrees"]
+_LETTERS = r"(?:Phd|Msc|Esq|(?:[A-Z][a-z]{0,4}\.?){2,7}+(?:-[A-Z]{1,3})?)"
+#: What may be degrees: after a comma or a whole name, or opening a line, and with no name after.
+_CREDENTIALS = re.compile(
+    rf"(?P<lead>^|[,\x04] ?|(?<=[\w.] )[A-Z][a-z][\w'’-]{{0,30}} )"
+    rf"(?P<letters>{_LETTERS}(?: {_LETTERS}){{0,5}})(?= ?(?:[,;\t\x03*∗†‡(&]|$)| and\b| AND\b)"
+)
+_GROUP_WORD = rf"(?i:{'|'.join(sorted(_EXTRAS['groups']))}|trialist)s?\b"
+#: The group that a byline ends in, as in "for the WALK Study Group".
+_GROUP = re.compile(
+    rf"\b(?i:on behalf of(?: the)?|for the|and the) ((?:[^;*]{{1,150}}? )?{_GROUP_WORD}"
+    rf"(?: {_GROUP_WORD})*)"
+)
+#: Its first words, which may be all that a line has room for.
+_GROUP_START = re.compile(r"(?:\bon behalf\b|(?<=[,;\x04]) ?(?:(?:for|and) the\b|(?:for|on)$)).*")
 _EMAIL_COLUMN = re.compile(r"\t[^\t@]{1,40}@[^\t]*$")
 _NAME_BREAK = re.compile(r"\x03[^\x04]*\x04|[\t,;·•|&∗*†‡§¶⋆\d]|\band\b|\bAND\b|\([^()]*\)")
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s]*[^\s.,;)\]]")
@@ -94,7 +118,8 @@ def title_lines(lines: list[Line]) -> range:
     # A journal's name may be larger than the title, but no authors follow it.
     with_authors = [run for run in larger if any(map(names_on, lines[run.stop : run.stop + 2]))]
     bold = [run for run in runs if re.search("bold|medi|bx", lines[run[0]].font, re.I)][:1]
-    largest = max(larger or bold, key=lambda run: lines[run[0]].size, default=range(0))
+    candidates = larger or bold or [run for run in runs if _is_typed_title(lines, run)][:1]
+    largest = max(candidates, key=lambda run: lines[run[0]].size, default=range(0))
     if with_authors and largest not in with_authors and len(_joined(lines, largest).split()) < 5:
         others = [
             run
@@ -103,6 +128,25 @@ def title_lines(lines: list[Line]) -> range:
         ]
         return max(others, key=lambda run: lines[run[0]].size, default=largest)
     return largest
+
+
+def repeated_title(lines: list[Line], title: str) -> range:
+    """Find the lines at the top of a page that repeat the title of its cover, in any style."""
+    wanted = letters(title)
+    for start in range(min(len(lines), _TOP_LINES)):
+        text = ""
+        for at in range(start, len(lines)):
+            text += letters(lines[at].text)
+            if not text or not wanted.startswith(text):
+                break
+            if text == wanted:
+                return range(start, at + 1)
+    return range(0)
+
+
+def letters(text: str) -> str:
+    """Return only the letters and digits, without case or accents, to compare texts by."""
+    return re.sub(r"[\W_]", "", fold(text))
 
 
 def without_genre(line: Line) -> str:
@@ -115,13 +159,18 @@ def without_genre(line: Line) -> str:
 def authors(lines: list[Line], title: range) -> list[Name]:
     """Return the names between title and abstract, told from affiliations by style and place."""
     found: list[str] = []
-    first, list_goes_on = None, False
-    for above, line in pairwise(lines[max(title.stop - 1, 0) :]):
+    first, list_goes_on, last = None, False, 0
+    for at, (above, line) in enumerate(pairwise(lines[max(title.stop - 1, 0) :]), title.stop):
         if ABSTRACT.match(line.text) or (AFTER_ABSTRACT.match(line.text) and not names_on(line)):
             break
         names = names_on(line)
         if not names and len(re.findall(r" [a-z]+", line.text)) > _PROSE_WORDS:
             break
+        # The last name of a list may be cut in two, with only its degrees after it.
+        if list_goes_on and not names and _without_degrees(line.marked) != line.marked:
+            joined = names_on(replace(above, marked=f"{above.marked} {line.marked}"))
+            if joined and joined[-1].startswith(found[-1]):
+                found[-1], last = joined[-1], at
         if first is None and names and line.depth - lines[title.stop - 1].depth < 0.2:
             first = line
         elif first is None or not names or not same_style(first, line):
@@ -132,22 +181,38 @@ def authors(lines: list[Line], title: range) -> list[Name]:
         # A name that the line's end cut in two.
         if list_goes_on and (" " not in found[-1] or " " not in names[0]) and len(names) > 1:
             found[-1] += f" {names.pop(0)}"
-        found += names
+        found, last = found + names, at
         # Side by side, names each have their affiliation below; in a list, more names follow.
         is_row = "\t" in line.marked and not re.search("[,\x03]", line.marked)
-        is_listed = line.text.endswith((",", " and")) or _before_address(line) != line.marked
+        is_listed = line.text.endswith((",", ";", " and")) or _before_address(line) != line.marked
         list_goes_on = is_listed or (len(names) > 1 and not is_row)
-    return [
+    people = [
         parse_display_name(name.title() if name.isupper() else name)
         for name in dict.fromkeys(found)
+        if not re.fullmatch(r"(?:[A-Z]\.){2,}", name)
     ]
+    return people + _group(lines[last:]) if people else []
+
+
+def _group(lines: list[Line]) -> list[Name]:
+    """Return the group that the authors write for, from their last line and the two under it."""
+    byline = lines[:1]
+    for above, line in pairwise(lines[:3]):
+        if not (same_size(above.size, line.size) and is_next(above, line, _TITLE_LEADING)):
+            break
+        byline.append(line)
+    text = " ".join(re.sub(r"\x03[^\x04]*\x04", " ", line.marked) for line in byline)
+    group = _GROUP.search(text := " ".join(repair_characters(text).split()))
+    # An affiliation or a sentence under the names may mention a group too.
+    is_in_byline = group and names_on(replace(lines[0], marked=text[: group.start()]))
+    return [Name(literal=group[1])] if group and is_in_byline else []
 
 
 def own_doi(lines: list[Line]) -> str | None:
     """Return the DOI that the page gives for itself, and not one in a sentence or a reference."""
     front = next((line.depth for line in lines if ABSTRACT.match(line.text)), HEAD)
     in_references = False
-    for above, line in pairwise([lines[0], *lines] if lines else []):
+    for at, (above, line) in enumerate(pairwise([lines[0], *lines] if lines else [])):
         in_references = in_references or bool(re.fullmatch(r"(?i)\W*references", line.text))
         match = _DOI.search(line.text)
         if not match or _OTHERS_DOI.search(line.text) or line.marked.startswith("\x03"):
@@ -155,12 +220,29 @@ def own_doi(lines: list[Line]) -> str | None:
         is_apart = line.size != above.size or not is_next(above, line)
         is_margin = line.depth < front or (line.depth > FOOT and (is_apart or not in_references))
         is_imprint = is_apart or re.search(r"ISBN|ISSN|©|\$\d|\d pages", above.text + line.text)
-        is_labelled = _DOI_LABEL.match(line.text) and is_imprint and not in_references
+        is_announced = _DOI_LABEL.match(line.text) or _is_dated_citation(lines[at : at + 2])
+        is_labelled = is_announced and is_imprint and not in_references
         if is_labelled or (
             is_margin and (is_imprint or line.size < body_size(lines) or line.depth < front)
         ):
             return match[0]
     return None
+
+
+def _is_dated_citation(lines: list[Line]) -> bool:
+    """Tell whether a citation line has the date of publication on it or under it, as JAMA's has."""
+    is_dated = any("Published online" in line.text for line in lines)
+    found = read_citation(lines[0].text) if is_dated else None
+    return bool(found and found.venue and "," not in found.venue and lines[0].text[0].isalpha())
+
+
+def _is_typed_title(lines: list[Line], run: range) -> bool:
+    """Tell whether lines of the body's size are a title by their capitals and the names below."""
+    text = _joined(lines, run)
+    if not text.isupper() or len(text.split()) < 3 or _SERIES.search(text):
+        return False
+    below = lines[run.stop : run.stop + 1]
+    return any(map(names_on, below)) and not re.search(r"(?i)\b(?:universit|institute\b)", text)
 
 
 def _runs(lines: list[Line]) -> list[range]:
@@ -206,16 +288,45 @@ def _is_running_text(text: str) -> bool:
 def _before_address(line: Line) -> str:
     """Return a line without an e-mail address at its end, or an affiliation after capitals."""
     names, _, rest = line.marked.partition(", ")
-    if " " in names and names.replace("and ", "").isupper() and not rest.split(",")[0].isupper():
+    is_in_capitals = " " in names and names.replace("and ", "").isupper()
+    following = rest.split(",")[0]
+    if is_in_capitals and not following.isupper() and following.replace(".", "") not in _DEGREES:
         return names
     return _EMAIL_COLUMN.sub("", line.marked)
 
 
+def _without_degrees(text: str) -> str:
+    """Return a byline without the degrees after its names.
+
+    No list has every board's letters, so beside known degrees the unknown ones go too.
+    """
+    words = [word for match in _CREDENTIALS.finditer(text) for word in match["letters"].split()]
+    known = [word for word in words if word.replace(".", "") in _ANY_DEGREE]
+    # One "MA" by itself may be a state or a family name.
+    if not any(len(words) > 1 or "." in word or word in _DEGREES for word in known):
+        return text
+
+    def bare(match: re.Match[str]) -> str:
+        # At either end of a line, capitals may be part of a name that goes on in another.
+        is_cut = match.end() == len(text) and (
+            text.isupper() or re.fullmatch(r"(?:[A-Z]\.){2}", match["letters"])
+        )
+        is_sure = match["lead"].startswith(",") and " " not in match["letters"] and not is_cut
+        is_known = _ANY_DEGREE.issuperset(match["letters"].replace(".", "").split())
+        is_country = match["letters"].replace(".", "").lower() in _EXTRAS["countries"]
+        return match["lead"] if is_known or (is_sure and not is_country) else match[0]
+
+    return _CREDENTIALS.sub(bare, text)
+
+
 def names_on(line: Line) -> list[str]:
     """Return the people on a line that holds nothing else, or only their addresses after them."""
-    text = _HONOURS.sub("", _before_address(line))
+    text = _GROUP_START.sub("", _before_address(line))
+    if (group := _GROUP.search(text)) and "," in text[: group.start()]:
+        text = text[: group.start()]
+    text = _HONOURS.sub("", _without_degrees(text))
     parts = [" ".join(repair_characters(part).split()) for part in _NAME_BREAK.split(text)]
-    names = [part for part in parts if len(part.strip(". ")) > 1]
+    names = [part for part in parts if len(part.strip(". ")) > 1 and part not in _ANY_DEGREE]
     if (line.marked.startswith("\x03") and len(names) < 2) or INSTITUTION.search(text):
         return []
     # Only a name at either end of the line can be cut in two.

@@ -6,6 +6,7 @@ of statement count, the surest first, and statements of one kind that disagree g
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from catalog.readers.pdf.citation import (
     DATE,
@@ -16,7 +17,8 @@ from catalog.readers.pdf.citation import (
     venue_in,
     venue_name,
 )
-from catalog.readers.pdf.layout import FOOT, HEAD, SAME_SIZE, blocks, body_size, same_size
+from catalog.readers.pdf.front import is_notice
+from catalog.readers.pdf.layout import FOOT, HEAD, SAME_SIZE, blocks, body_size, is_next, same_size
 from catalog.readers.pdf.process import Line
 from catalog.text.tables import table
 from catalog.text.venues import read_venue
@@ -56,11 +58,23 @@ _COPYRIGHT = re.compile(
     r"(?:(?:The )?Author(?:\(s\)|s)?[ ,.]{0,2}|[A-Z][^\d;]{0,70} )?"
     r"((?:1[89]|20)\d\d)\b(?![–-]\d)"
 )
+_DATE_OR_DOI = re.compile(r"(?:first )?published|epub\b|doi\b|https?:|10\.\d{4}", re.I)
+_WORKING_PAPER = re.compile(r"(?:\S+ ){0,5}(?:Working|Discussion) Paper (?:No\. ?)?[\d/-]+", re.I)
+#: The title of a piece about another paper, whose citation it may print under itself.
+_RESPONSE = re.compile(
+    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|retraction|(?:correction|reply|response) to"
+    r"|comment(?:ary)? on)\b|^(?:\w+ )?correction:|^re:",
+    re.I,
+)
+#: Words that can start a journal's name.
+_OPEN_NAME = re.compile(r"[A-Z][^\s\d]*(?: (?:[A-Z][^\s\d]*|of|the|and|on|for|&)){0,8}")
+#: A line's end beside a word that only the middle of a name can have.
+_NAME_JOINT = re.compile(r"\b(?:of|the|and|on|for)\n|&\n|\n(?:of|and|on|for|&) \D", re.I)
 _REVIEWED = re.compile(rf"\b(?:received|revised|accepted):? (?:on )?{DATE}", re.I)
 
 
 def imprint(
-    lines: list[Line], title: range, following: list[Line], *, is_cover: bool = False
+    lines: list[Line], title: range, following: list[Line], doi: str | None, *, is_cover: bool
 ) -> Imprint:
     """Find venue and year on a paper's first page, or else in the next page's head and foot.
 
@@ -79,11 +93,15 @@ def imprint(
     dated = [_text(line) for block in _notices(lines, title) for line in block]
     dated = [text for text in dated if not _ELSEWHERE.search(text)]
     rights = [] if is_cover else dated
+    online = [int(year) for text in dated for year in _PUBLISHED.findall(text)]
+    # No issue comes out before its papers are online, so such a line cites some other work.
+    cited = _citation_lines(lines, title, doi, margins)
     statements = [
         list(_requested_citations(lines, title)),
         [each for block in margins for each in _citations(block)],
         [each for block in running for each in _citations(block) if each.venue],
-        [Imprint(None, int(year)) for text in dated for year in _PUBLISHED.findall(text)],
+        [each for each in cited if (each.year or 0) >= min(online, default=0)],
+        [Imprint(None, year) for year in (*online, *_working_paper_years(lines))],
         [Imprint(None, int(year)) for text in rights for year in _COPYRIGHT.findall(text)],
     ]
     # Nothing is published before it is accepted. Such a year is left over from a template.
@@ -164,7 +182,7 @@ def _is_note(line: Line) -> bool:
 
 
 def _citations(block: list[Line]) -> Iterator[Imprint]:
-    texts = [_text(line) for line in block]
+    texts = _with_whole_names([_text(line) for line in block])
     for at, text in enumerate(texts):
         if _ELSEWHERE.search(text) or _PLACEHOLDER.search(text):
             return
@@ -184,6 +202,60 @@ def _citations(block: list[Line]) -> Iterator[Imprint]:
             yield found._replace(venue=venue_name(texts[at - 1])) if is_name_above else found
             if text.startswith(("Proceedings of", "Findings of")):
                 return
+
+
+def _with_whole_names(texts: list[str]) -> list[str]:
+    """Join the lines of a journal's name, such as "JOURNAL OF THE" and "POND SOCIETY"."""
+    joined = texts[:1]
+    for text in texts[1:]:
+        above = joined[-1]
+        is_name = _OPEN_NAME.fullmatch(above) and venue_name(f"{above} X")
+        if is_name and _NAME_JOINT.search(f"{above}\n{text}"):
+            joined[-1] += f" {text}"
+        else:
+            joined.append(text)
+    return joined
+
+
+def _citation_lines(
+    lines: list[Line], title: range, doi: str | None, margins: list[list[Line]]
+) -> Iterator[Imprint]:
+    """Yield the citations that bear the paper's own DOI, or stand alone between the margins."""
+    is_response = _RESPONSE.search(" ".join(lines[at].text for at in title))
+    for run in blocks(lines):
+        texts = [_text(lines[at]) for at in run]
+        if any(re.fullmatch(r"(?i)\W*(?:references?|bibliography)\W*", text) for text in texts):
+            return
+        # An abstract's last line may go on with the citation, in brackets.
+        own = [re.split(r"(?:^|\. )\((?=[A-Z])", text)[-1] for text in texts if doi and doi in text]
+        is_alone = all(_DATE_OR_DOI.match(text) or is_notice(text) for text in texts[1:])
+        is_read = run[0] in title or any(lines[run[0]] in block for block in margins)
+        is_other = is_response or _is_note(lines[run[0]]) or _is_introduced(lines, run[0])
+        for text in own or (texts[:1] if is_alone and not (is_read or is_other) else []):
+            found = None if _ELSEWHERE.search(text) else read_citation(text)
+            if found and found.volume and _opens_with_journal(text, found):
+                yield found
+
+
+def _is_introduced(lines: list[Line], at: int) -> bool:
+    """Tell whether the line above leads up to this one, as "This is a comment on" does."""
+    above = lines[at - 1].text if at else ""
+    is_open = re.search(r" [a-z]+,?$", above) and is_next(lines[at - 1], lines[at], 2 * _APART)
+    return above.endswith(":") or bool(is_open)
+
+
+def _opens_with_journal(text: str, found: Imprint) -> bool:
+    """Tell whether a citation has no authors, title or label before the journal's name."""
+    venue = found.venue or ""
+    is_name = venue and not re.search(r"[,:]|[a-z]{6}\. [A-Z]\w+ [A-Z]", venue)
+    return bool(is_name) and text.lower().startswith(venue.lower())
+
+
+def _working_paper_years(lines: list[Line]) -> Iterator[int]:
+    """Yield the year of the date that stands under a working paper's number."""
+    for above, line in pairwise(lines):
+        if _WORKING_PAPER.fullmatch(above.text) and (date := re.fullmatch(DATE, line.text)):
+            yield int(date[1])
 
 
 def _requested_citations(lines: list[Line], title: range) -> Iterator[Imprint]:

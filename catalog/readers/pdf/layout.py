@@ -1,10 +1,7 @@
 """How the lines of a page belong together: by their size, their font and the space between them."""
 
-import re
 from collections import Counter
 from itertools import pairwise
-
-from msgspec.structs import replace
 
 from catalog.readers.pdf.process import Line
 
@@ -16,20 +13,6 @@ LEADING = 1.5
 _LOOSE_LEADING = 1.7
 #: The shares of a page's height that hold running heads and feet.
 HEAD, FOOT = 0.1, 0.86
-#: A page has line numbers if this share of its lines count up, which no table or list does.
-_MIN_NUMBERED = 0.4
-
-_LINE_NUMBER = re.compile(r"^(\d{1,4})(?:\s|$)")
-
-
-def without_line_numbers(lines: list[Line]) -> list[Line]:
-    """Return the lines of a page, less the numbers that a manuscript has in its margin."""
-    labels = [_LINE_NUMBER.match(line.marked) for line in lines]
-    numbers = [int(label[1]) for label in labels if label]
-    if sum(b == a + 1 for a, b in pairwise(numbers)) < _MIN_NUMBERED * len(lines):
-        return lines
-    bare = (replace(line, marked=_LINE_NUMBER.sub("", line.marked)) for line in lines)
-    return [line for line in bare if line.marked]
 
 
 def body_size(lines: list[Line]) -> float:

@@ -201,3 +201,40 @@ def test_a_short_paragraph_under_the_date_is_the_abstract():
         *column(580, *[PROSE] * 6),
     ]
     assert read(drawn(page)).abstract == " ".join(text)
+
+
+COVER = [
+    (72, 720, 10, "POND WORKING PAPER SERIES"),
+    *column(660, "TIDAL SORTING OF PEBBLES:", "EVIDENCE FROM THREE BEACHES"),
+    *column(600, "Mara Quillon", "Odo Tarvick"),
+    *column(540, "Working Paper 123"),
+    *column(300, PROSE, PROSE),
+]
+
+
+def test_a_working_paper_in_one_size_is_read_from_its_cover_and_the_next_page():
+    title = "Tidal Sorting of Pebbles: Evidence from Three Beaches"
+    top = column(700, title, "Mara Quillon and Odo Tarvick", "Working Paper No. 123", "June 2019")
+    record = read(drawn(COVER, top + FIRST_PAGE[3:7]))
+    assert (record.title, record.year) == (title, 2019)
+    assert list(map(str, record.authors)) == ["Mara Quillon", "Odo Tarvick"]
+    assert record.abstract == "We give a learning rule for real-world pebbles."
+    assert read(drawn(COVER)).title == title.upper()
+
+
+def test_capitals_with_no_names_under_them_are_no_title():
+    assert read(drawn(COVER[:3] + COVER[5:])).title is None
+
+
+def test_the_advice_for_a_pdf_with_no_title_can_be_followed(catalog, tmp_path):
+    bare, abstract = tmp_path / "bare.pdf", tmp_path / "abstract.pdf"
+    bare.write_bytes(drawn(column(600, PROSE, PROSE)))
+    abstract.write_bytes(drawn(column(620, "Abstract", "We sort pebbles.") + column(400, PROSE)))
+    assert "catalog edit" in catalog.ingest([abstract]).problems[0].message
+    assert len(list(catalog.search())) == 1
+    advice = " ".join(problem.message for problem in catalog.ingest([bare]).problems)
+    assert "`file` field" in advice
+    assert "catalog edit" not in advice
+    (entry := tmp_path / "bare.bib").write_text("@misc{a, title = {Tides}, file = {bare.pdf}}")
+    catalog.ingest([entry])
+    assert [paper.title for paper in catalog.search("text:shape") if paper.title] == ["Tides"]

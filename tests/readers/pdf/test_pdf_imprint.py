@@ -307,3 +307,58 @@ def test_a_stretched_line_is_not_cut_into_parts():
 def test_a_label_close_above_the_title_is_not_part_of_it():
     line = Line(f"\x03RESEARCH ARTICLE\x04 {TITLE}", 17, "Times", 700, 0.1)
     assert without_genre(line) == TITLE
+
+
+CITATION = "Pond Med. 2016;325(4):363-372."
+ONLINE = "Published online December 20, 2015."
+
+
+@pytest.mark.parametrize(
+    ("lines", "doi"),
+    [
+        ([f"{CITATION} doi:10.1000/own", ONLINE], "10.1000/own"),
+        ([CITATION], None),
+    ],
+)
+def test_a_citation_alone_in_mid_page_outranks_the_online_date(lines, doi):
+    record = read(drawn(FIRST_PAGE + column(400, *lines, size=7) + column(60, ONLINE, size=7)))
+    assert (record.venue, record.year, record.volume, record.doi) == ("Pond Med", 2016, "325", doi)
+
+
+def test_a_citation_in_a_paragraph_counts_by_the_papers_own_doi():
+    def year(doi):
+        text = column(400, PROSE, f"of pebbles. ({CITATION} doi:10.1000/{doi})")
+        foot = column(60, "DOI: 10.1000/own", ONLINE, size=7)
+        return read(drawn(FIRST_PAGE + text + foot)).year
+
+    assert (year("own"), year("other")) == (2016, 2015)
+
+
+@pytest.mark.parametrize(
+    ("title", "above", "line"),
+    [
+        (TITLE, "This is a comment on:", CITATION),
+        (TITLE, "References", CITATION),
+        (TITLE, "Notes.", f"Loon A, Reed B. Lanterns. {CITATION}"),
+        (TITLE, "Notes.", f"Related: {CITATION}"),
+        (TITLE, "Published online 3 May 2018", CITATION),
+        (f"Correction to: {TITLE}", "Notes.", CITATION),
+    ],
+)
+def test_another_works_citation_in_mid_page_does_not_count(title, above, line):
+    page = [(72, 700, 17, title), *FIRST_PAGE[1:], (72, 420, 9, above), (72, 390, 7, line)]
+    record = read(drawn(page))
+    assert (record.venue, record.volume) == (None, None)
+    assert record.year != 2016
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        ["PROCEEDINGS OF THE", "POND SOCIETY", "Volume 146, Number 3, March 2016, Pages 1–12"],
+        ["PROCEEDINGS", "OF THE POND SOCIETY", "Volume 146, Number 3, March 2016"],
+        ["Proceedings of the", "Pond Society 146 (2016) 1–12"],
+    ],
+)
+def test_a_journals_name_may_take_two_lines(head):
+    assert published(head) == ("Proceedings of the Pond Society", 2016)
