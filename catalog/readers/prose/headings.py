@@ -40,9 +40,9 @@ class Heading(NamedTuple):
 
     def under(self, text: str) -> "Heading":
         """Return the venue, year and decision under one more heading. A topic changes nothing."""
-        if _PURPOSE.search(text) and any(venue_and_year(text.strip("#*_=:： "))):
-            return Heading()
         venue, year = venue_and_year(text.strip("#*_=:： "))
+        if (venue or year) and _PURPOSE.search(text):
+            return Heading()
         if venue:
             named = {
                 word.lower().rstrip("s") for word in re.findall(rf"\b{_DECISION}\b", text, re.I)
