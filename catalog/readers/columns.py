@@ -45,6 +45,13 @@ def _aliases(section: str) -> dict[str, tuple[int, str]]:
     }
 
 
+@lru_cache(maxsize=4096)
+def holds_short_citations(name: str) -> bool:
+    """Tell whether a column is named for cells such as "Loon et al. (2019)"."""
+    names = load_table("columns.toml")["short_citations"]["columns"]
+    return normalize_label(name) in map(normalize_label, names)
+
+
 def plan_of(table: Mapping[str, Iterable[str]]) -> Plan:
     """Return the plan of a format whose names are fixed, given each field's names."""
     return [(name, field) for field, names in table.items() for name in names]

@@ -8,6 +8,7 @@ from functools import cache
 from catalog.errors import InputError
 from catalog.model import Problem, Record
 from catalog.readers.columns import load_table, normalize_label
+from catalog.readers.prose.markdown.links import is_scholarly
 from catalog.text.names.words import may_be_a_firm
 
 #: Fewer records than this may share a title or a paper by chance, as a journal's editorials do.
@@ -21,6 +22,10 @@ _START = 200
 _MAX_JOB_WORDS = 5
 #: The most doubtful bylines of one kind that a file's warnings name.
 _NAMED = 5
+#: The formats whose columns or keys may hold anything, and which `--map` can name.
+_TABLES = frozenset({"csv", "xlsx", "parquet", "json", "yaml"})
+#: A list of titles to read may have one column of its own, such as "Notes", without a warning.
+_MANY_UNUSED = 2
 _NO_TITLE = re.compile(
     r"(?P<label>[*_#\s]*+(?i:title|authors?|abstract|keywords|paper|code|pdf|link|url|doi|arxiv"
     r"|year|venue|source|论文|代码|标题|作者|摘要)[*_\s]*+(?:[:：][*_\s]*+(?:https?://.*)?)?$"
@@ -39,6 +44,48 @@ _WORDS = {
 }
 
 
+class _BareTable:
+    """Watches for a table in which nothing but the name of a column speaks for papers."""
+
+    def __init__(self) -> None:
+        self._has_papers = self._has_credits = False
+        self._rows = self._linked = 0
+        self._unused: dict[str, None] = {}
+
+    def add(self, record: Record) -> None:
+        self._has_papers = self._has_papers or _is_bibliographic(record)
+        if self._has_papers:
+            return
+        self._rows += 1
+        self._has_credits = self._has_credits or bool(record.authors or record.year)
+        self._linked += bool(record.links or record.extra.keys() & {"url", "link", "href"})
+        if len(self._unused) < _NAMED:
+            self._unused |= dict.fromkeys(record.extra)
+
+    def doubt(self) -> str | None:
+        """Say why the rows may be no papers. Issues have authors too, but link to other sites."""
+        is_bare = not self._has_credits and len(self._unused) >= _MANY_UNUSED
+        if self._has_papers or self._rows < 2 or not self._unused:
+            return None
+        if not (is_bare or self._linked == self._rows):
+            return None
+        names = ", ".join(repr(name[:30]) for name in list(self._unused)[:_NAMED])
+        return (
+            "these rows may not be papers, since none has a venue, an abstract, an identifier, or "
+            f"both authors and a year; if an unused column ({names}) holds one, name it with "
+            "--map COLUMN=FIELD"
+        )
+
+
+def _is_bibliographic(record: Record) -> bool:
+    """Tell whether a record has something that a row about anything else would not."""
+    if record.abstract or record.venue or record.container or (record.authors and record.year):
+        return True
+    if record.doi or record.arxiv or record.pmid or record.isbn or record.carried:
+        return True
+    return any(link.kind == "pdf" or is_scholarly(link.url) for link in record.links)
+
+
 class Plausibility:
     """Counts what is odd about the titles of one file while it is read."""
 
@@ -50,12 +97,15 @@ class Plausibility:
         self._staff = 0
         self._first_staff = ""
         self._bylines = 0
+        self._table = _BareTable()
         #: The place and the text of each byline such as "Hugging Face", and "Ernst & Young".
         self._firms: list[tuple[str, str]] = []
         self._partners: list[tuple[str, str]] = []
 
     def add(self, record: Record) -> None:
         self._add_byline(record)
+        if self._format in _TABLES:
+            self._table.add(record)
         if not (title := (record.title or "")[:_START].strip()):
             return
         self._titles[title] += 1
@@ -69,7 +119,10 @@ class Plausibility:
 
     def verdict(self, *, force: bool) -> Iterator[Problem]:
         """Yield the warnings. Raise InputError if the records cannot be right, unless forced."""
-        for cause, is_impossible in self._doubts():
+        doubts = list(self._doubts())
+        if not doubts and (bare := self._table.doubt()):
+            yield Problem("warning", "", bare)
+        for cause, is_impossible in doubts:
             if is_impossible and not force:
                 raise InputError(
                     f"read as {self._format}, {cause}. Nothing was loaded; "

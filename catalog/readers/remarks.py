@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from catalog.model import Name
 from catalog.text.decisions import UNPUBLISHED_PHRASES
 
 #: Zotero's "Extra". Only at the start of a line, or after another number, is the identifier the
@@ -24,6 +25,12 @@ _MONTH = (
     r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|Spring|Summer|Fall|Autumn|Winter)[a-z]*"
 )
 _YEAR = r"(?:1[6-9]|20)\d\d"
+FAMILY = r"(?:(?:van|von|de) )?[A-ZÀ-ÖØ-ÞČŁŠŽ][^\W\d_][\w'’-]*+"
+#: Authors as a text cites them: "Loon et al.", "Loon & Reed" or "Loon, Reed, and Marsh".
+CITED = rf"(?P<names>{FAMILY}(?:, {FAMILY}){{0,3}}(?:,? (?:and|&) {FAMILY}| et al\.?)?)"
+SHORT_CITATION = re.compile(rf"{CITED},? \(?(?P<year>{_YEAR})[a-z]?\)?")
+#: Ovid follows a title with the kind of article, its language, or "[References]".
+_TITLE_NOTES = re.compile(r"(?<=[.?!\]])(?: ++\[[^\[\]]{1,60}+\]\.?)++$")
 _PAGES = r"(?P<pages>[A-Za-z]{0,3}\d[\w-]*+)"
 _ISSUE = r"(?: ?\((?P<issue>(?!pp |no pagination)[^()]++)\))?"
 #: Each of Ovid's databases words a source in its own way. What follows the match holds the date.
@@ -68,6 +75,17 @@ def facts_in_note(note: Any) -> dict[str, str]:
 def pubmed_citation(text: str) -> dict[str, str]:
     """Return the date, volume, issue and pages in "Tide Lett. 2020 Feb;63(2):103-9. doi: ..."."""
     return _parts(_PUBMED_CITATION.search(text[:_LONGEST_CITATION]))
+
+
+def cited_names(names: str) -> list[Name]:
+    """Return the people in a text that `CITED` matches."""
+    return [Name(family=name) for name in re.findall(FAMILY, names)]
+
+
+def split_ovid_title(text: str) -> tuple[str, dict[str, str]]:
+    """Return a title without Ovid's notes, such as "[Review]", and those as a record's extra."""
+    notes = _TITLE_NOTES.search(text[-_LONGEST_CITATION:])
+    return (text.removesuffix(notes[0]), {"title notes": notes[0].strip()}) if notes else (text, {})
 
 
 def ovid_source(text: str) -> dict[str, str]:

@@ -5,10 +5,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from catalog.model import STATUSES, Carried, Record, Tag
-from catalog.readers.columns import Plan
+from catalog.readers.columns import Plan, holds_short_citations
 from catalog.readers.fields import apply_plan, make_record
-from catalog.readers.remarks import facts_in_note, ovid_source, pubmed_citation
+from catalog.readers.remarks import (
+    SHORT_CITATION,
+    cited_names,
+    facts_in_note,
+    ovid_source,
+    pubmed_citation,
+    split_ovid_title,
+)
 from catalog.readers.values import as_dict, as_text, first_text, objects, without
+from catalog.text.names.et_al import is_cut
+from catalog.text.names.parsing import OTHERS
 
 #: Columns that together only a catalog's own CSV and XLSX have.
 _OWN_COLUMNS = {"key", "decision", "status", "tags", "topics", "citation_key"}
@@ -25,6 +34,11 @@ def row_to_record(row: Mapping[str, Any], plan: Plan, place: str = "") -> Record
     for name, value in extra.items():
         if name.lower() in _DETAILS and isinstance(value, str):
             values = {**_DETAILS[name.lower()](value), **values}
+        elif isinstance(value, str) and holds_short_citations(name):
+            values = {**_authors_and_year(value), **values}
+    if "TI" in row and ("YR" in row or "ORN" in row):
+        values["title"], notes = split_ovid_title(as_text(values.get("title")) or "")
+        extra |= notes
     if "SO" in row and "YR" in row and not row.get("JN"):
         values |= ovid_source(as_text(row["SO"]) or "")
         extra["SO"] = row["SO"]
@@ -41,6 +55,14 @@ def row_to_record(row: Mapping[str, Any], plan: Plan, place: str = "") -> Record
             values |= {f: _braced(values[f], groups) for f in ("authors", "editors") if f in values}
     record = make_record(values, extra, place)
     return _with_marks(record, row) if is_own else record
+
+
+def _authors_and_year(cell: str) -> dict[str, Any]:
+    """Return the fields in a cell such as "Loon et al. (2019)", or none if it is anything else."""
+    if not (found := SHORT_CITATION.fullmatch(cell)):
+        return {}
+    others = [OTHERS] if is_cut(found["names"]) else []
+    return {"authors": [*cited_names(found["names"]), *others], "year": found["year"]}
 
 
 def _choose_among_typed(values: dict[str, Any], extra: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ from catalog.model import Problem, Record
 from catalog.readers import dates
 from catalog.readers.columns import (
     IDENTIFYING,
+    holds_short_citations,
     is_about_papers,
     normalize_label,
     plan_columns,
@@ -95,6 +96,7 @@ class _Table:
         self.plan = plan_columns(self.names, columns)
         self._year = next((name for name, field in self.plan if field == "year"), None)
         self._date = next((name for name, field in self.plan if field == "date"), None)
+        self._cited = next(filter(holds_short_citations, self.names), None)
         self._warned: set[str] = set()
         self._files, self._is_zoteros = files, zotero_exports.is_zotero_table(self.names)
 
@@ -128,6 +130,9 @@ class _Table:
                 record.attachments = self._files.find(paths, place)
             yield from self._surplus(record, cells[len(self.names) :])
             yield from self._doubts_about_dates(record)
+            if (cited := record.extra.get(self._cited or "")) and not record.authors:
+                cause = f'{cited[:60]!r} is not like "Loon et al. (2019)", so it gives no author'
+                yield Problem("warning", place, f"{cause} or year")
             yield record
 
     def _doubts_about_dates(self, record: Record) -> Iterator[Problem]:

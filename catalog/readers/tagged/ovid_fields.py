@@ -7,13 +7,11 @@ from catalog.model import Name, Record
 from catalog.readers.columns import format_plan
 from catalog.readers.fields import apply_plan, make_record
 from catalog.readers.people import people
-from catalog.readers.remarks import ovid_source
+from catalog.readers.remarks import ovid_source, split_ovid_title
 from catalog.readers.tagged.lines import Fields, by_tag
 from catalog.readers.values import as_list, as_text, first_text
 
-#: Ovid follows a title with the kind of article, its language, or "[References]".
-_TITLE_NOTES = re.compile(r"(?<=[.?!\]])(?: ++\[[^\[\]]{1,60}+\]\.?)++$")
-#: This is longer than any title with its notes, and than any name with its degrees.
+#: This is longer than any name with its degrees.
 _LONGEST = 1000
 _ROLE = re.compile(r"[\[(]([^\[\]()]*+)[\])]")
 _EDITOR = re.compile(r"[\[(]Ed(?:itor)?s?\b")
@@ -37,9 +35,8 @@ def to_record(fields: Fields, place: str) -> Record:
     values = {**ovid_source(as_text(source.get("SO"), " ") or ""), **values}
     for field in _SHORT_FIELDS:
         values[field] = (first_text(values.get(field)) or "").removesuffix(".")
-    title = first_text(values.get("title")) or ""
-    if notes := _TITLE_NOTES.search(title[-_LONGEST:]):
-        title, extra["title notes"] = title.removesuffix(notes[0]), notes[0].strip()
+    title, notes = split_ovid_title(first_text(values.get("title")) or "")
+    extra |= notes
     if not any(map(str.isdigit, values["pages"])):  # "No Pagination Specified"
         del values["pages"]
     if "medline" in str(source.get("DB")).lower() or "MEDLINE" in str(source.get("ST")):

@@ -268,3 +268,19 @@ def test_a_title_that_starts_like_a_footer_is_a_paper(parse):
 
 def test_a_row_is_placed_as_the_spreadsheet_numbers_it(parse):
     assert parse(workbook(A=[[], [], *ROWS])).records[0].place == "row 4"
+
+
+def test_a_column_of_short_citations_gives_authors_and_year(parse):
+    parsed = parse(
+        "Author (Year),Title\nLoon et al. (2019),Herons\nReed & Dunn 2020a,Owls\nsee above,Gulls"
+    )
+    found = [(list(map(str, r.authors)), r.more_authors, r.year) for r in parsed.records]
+    assert found == [(["Loon"], True, 2019), (["Reed", "Dunn"], False, 2020), ([], False, None)]
+    (told,) = parsed.told
+    assert "'see above' is not like" in told
+
+
+def test_ovids_notes_are_no_part_of_a_title_in_its_tables(parse):
+    record = parse('ORN,TI,SO,YR\n1,Herons at dusk. [Review] [12 refs],"Mud. 4(2):1-9",2019').only
+    assert record.title.rstrip(".") == "Herons at dusk"
+    assert record.extra["title notes"] == "[Review] [12 refs]"

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from catalog.model import Name, Problem, Record
+from catalog.model import Problem, Record
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.recognition import wording
 from catalog.readers.prose.references.entry import doubtful
 from catalog.readers.prose.references.words import MONTH, YEAR
+from catalog.readers.remarks import CITED, FAMILY, SHORT_CITATION, cited_names
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
 from catalog.text.names.et_al import is_cut
@@ -26,9 +27,6 @@ _OPENS_WITH_NAMES = re.compile(
 _CITATION_PART = re.compile(
     rf"\d ?\([^()]{{1,15}}\): ?[A-Z]?\d|[a-z]{{3}}\. [A-Z\d][^.]{{2,200}}, {YEAR}$"
 )
-_FAMILY = r"(?:(?:van|von|de) )?[A-Z][^\W\d_][\w'’-]*+"
-#: Authors as a text cites them: "Loon et al.", "Loon & Reed" or "Loon, Reed, and Marsh".
-_CITED = rf"(?P<names>{_FAMILY}(?:, {_FAMILY}){{0,3}}(?:,? (?:and|&) {_FAMILY}| et al\.?)?)"
 _PART = (
     r"(?i:(?:chapters?|chap\.?|chs?\.?|sections?|secs?\.?|§§?|pp?\.|pages) ?\d[\d.]*+"
     r"(?:(?: ?[-–,&] ?| and )\d[\d.]*+)*+)"
@@ -37,12 +35,11 @@ _PART = (
 _ASSIGNMENTS = [
     re.compile(rf"(?:Read(?:ing)?:? )?{layout}")
     for layout in (
-        rf"{_CITED}(?:,? \(?{YEAR}\)?)?[,:]? \(?{_PART}(?:, {_PART})?\)?(?P<topic>: .*)?",
-        rf"{_PART} (?:of|in|from) {_CITED}(?:,? \(?{YEAR}\)?)?",
+        rf"{CITED}(?:,? \(?{YEAR}\)?)?[,:]? \(?{_PART}(?:, {_PART})?\)?(?P<topic>: .*)?",
+        rf"{_PART} (?:of|in|from) {CITED}(?:,? \(?{YEAR}\)?)?",
         _PART,
     )
 ]
-_SHORT_CITATION = re.compile(rf"{_CITED},? \(?(?P<year>{YEAR})[a-z]?\)?")
 _BETWEEN_NAMES = re.compile(r",? (?:and|&) |[,;] ")
 _ET_AL = re.compile(r",? et al\.?$|,? ?(?:…|\.\.\.)$")
 #: Fewer people than this may be "Monte Carlo and Las Vegas", unless they have dotted initials.
@@ -83,14 +80,14 @@ def _is_mention(record: Record) -> bool:
 
 def _take_short_citation(record: Record) -> bool:
     """Fill in the authors and year, if the title is only such as "Loon et al., 2019"."""
-    found = _SHORT_CITATION.fullmatch(record.title or "")
+    found = SHORT_CITATION.fullmatch(record.title or "")
     if not found or record.authors or record.abstract or not record.links:
         return False
     names = found["names"]
-    is_pair = _BETWEEN_NAMES.search(names) and not all(map(is_word, re.findall(_FAMILY, names)))
+    is_pair = _BETWEEN_NAMES.search(names) and not all(map(is_word, re.findall(FAMILY, names)))
     if not (is_cut(names) or is_pair):
         return False
-    record.authors = [Name(family=name) for name in _BETWEEN_NAMES.split(_ET_AL.sub("", names))]
+    record.authors = cited_names(names)
     record.more_authors = is_cut(names)
     if not record.venue:
         record.year, record.date = int(found["year"]), None
@@ -104,7 +101,7 @@ def _is_assignment(title: str) -> bool:
         return False
     names = found.groupdict().get("names") or ""
     if found.groupdict().get("topic"):
-        return not all(map(is_word, re.findall(_FAMILY, names)))
+        return not all(map(is_word, re.findall(FAMILY, names)))
     return not is_word(names) or bool(re.search("[,(§.]", title))
 
 
