@@ -7,11 +7,14 @@ from catalog.model import Name, Record
 from catalog.readers.columns import load_table
 from catalog.readers.prose.affiliations import add_affiliation, is_affiliation
 from catalog.readers.prose.markdown.citations import add_details, is_detail, with_workshop
+from catalog.readers.prose.markdown.page_titles import take_site
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.words import listed, mentions
+from catalog.readers.remarks import CITED, cited_names
 from catalog.text.decisions import normal_decision
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
+from catalog.text.names.et_al import is_cut
 from catalog.text.names.words import PARTICLES
 from catalog.text.venues import known_venue, read_venue, venue_and_year
 
@@ -40,6 +43,8 @@ _AT_EDGES = (
 _SHORT_CITATION = re.compile(
     rf"(?P<first>[A-Z][\w'’-]++) (?:et al\.?|& (?P<second>[A-Z][\w'’-]++)),? (?P<year>{_YEAR})"
 )
+#: "Loon & Reed (2019): ", before a title.
+CITED_TITLE = re.compile(rf"{CITED},? \((?P<year>{_YEAR})[a-z]?\)(?:[:.,]| [-–—]) (?=\S)")
 _CLAUSE_BREAK = re.compile(r"(\n| [-–—|] |(?<!\bal)(?<!\b[A-Z])(?<!\b[Cc]f)(?<!\.[eg])\.[*_]* )")
 _SET_OFF = re.compile(
     r"(?: [(\[]|, | [-–—|]{1,2} )"
@@ -63,7 +68,8 @@ def split_prefix(line: str) -> tuple[str, str]:
 
 
 def take_title_tags(record: Record) -> None:
-    """Move a decision, dated venue, citation or remark from the title's edges to its field."""
+    """Move a decision, venue, citation, site or remark from the title's edges to its field."""
+    take_site(record)
     takers = (take_decision, take_venue, _take_citation)
     for _ in range(MAX_TAGS):
         title = record.title or ""
@@ -111,6 +117,23 @@ def _take_citation(record: Record, text: str) -> bool:
     if not record.venue:
         record.year, record.date = int(found["year"]), None
     return True
+
+
+def take_leading_citation(record: Record, *, in_journal: bool) -> None:
+    """Move the authors and year that open a title, as in "Loon & Reed (2019): Tides", to theirs.
+
+    One name alone may be a model's, so it counts only for a paper that is said to be `in_journal`.
+    """
+    title = record.title or ""
+    if not (found := CITED_TITLE.match(title)):
+        return
+    names, is_cut_short = cited_names(found["names"]), is_cut(found["names"])
+    is_plain = len(names) > 1 and not all(is_word(name.family) for name in names)
+    if not (is_cut_short or is_plain or (in_journal and found["names"].istitle())):
+        return
+    record.title, record.year = title[found.end() :], record.year or int(found["year"])
+    if not record.authors:
+        record.authors, record.more_authors = names, is_cut_short
 
 
 def take_venue(record: Record, text: str) -> bool:

@@ -9,7 +9,7 @@ from catalog.model import Problem, Record
 from catalog.readers.columns import load_table
 from catalog.readers.inputs import Input
 from catalog.readers.prose.headings import Heading, names_venue
-from catalog.readers.prose.markdown.annotations import remark_in
+from catalog.readers.prose.markdown.annotations import CITED_TITLE, remark_in
 from catalog.readers.prose.markdown.blocks import DEFINITION, Block, blocks_of
 from catalog.readers.prose.markdown.citations import is_detail
 from catalog.readers.prose.markdown.entries import DESCRIPTION, MAX_ENTRY, is_paper
@@ -261,7 +261,8 @@ def _headed(
         return None
     is_labelled = bool(labels & {"paper", "abstract"}) or (among_papers and "link" in labels)
     is_phrase = len(words.split()) > (1 if among_papers or "authors" in labels else 2)
-    is_phrase = is_phrase and not names_venue(words, opening=False)
+    is_citation = bool(CITED_TITLE.search(words))
+    is_phrase = is_citation or (is_phrase and not names_venue(words, opening=False))
     if not (is_labelled or (is_phrase and len(details) == len(section))):
         return None
     record = record_of([title, *details], definitions, headed=True)
@@ -270,6 +271,7 @@ def _headed(
     is_linked = any(link.kind in ("page", "pdf") or is_scholarly(link.url) for link in record.links)
     is_linked = is_linked and len(preprints_of(record)) < 2
     is_cited = bool(record.authors and (record.abstract or ("authors" in labels and record.year)))
+    is_cited = is_cited or (is_citation and bool(record.authors or record.venue))
     if is_labelled or is_cited or (is_linked and is_paper(record, under_venue=False)):
         return Entry([title, *details], record)
     return None

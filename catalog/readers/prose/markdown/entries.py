@@ -12,6 +12,7 @@ from catalog.readers.prose.markdown.annotations import (
     split_prefix,
     take_decision,
     take_details,
+    take_leading_citation,
     take_title_tags,
     take_venue,
 )
@@ -54,6 +55,8 @@ _DECORATION = re.compile(
     rf"{EMOJI}|[\x03-\x05]"
     r"|</?(?:sub|sup|div|span|p|font|small|details|summary)\b[^<>]*+>(?=\s|$)|&nbsp;|~~|</?(?:u|ins)>"
 )
+#: Obsidian's Tasks marks so when an item was added, begun or done.
+_TASK_DATE = re.compile(r"(?<=\S )[✅⏳🛫➕❌] \d{4}-\d\d-\d\d")
 _LINE_BREAK = re.compile(r"</?br ?/?>|\\$", re.M)
 _MARKED = re.compile(
     r"\*\*(?P<bold>(?:[^*\\\n]|\\.|\*(?!\*))++)\*\*|(?<!\w)__(?P<strong>[^_\n]++)__"
@@ -117,6 +120,8 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     `headed` says that the first line is a heading, and so holds the title.
     """
     record = Record()
+    if dates := _TASK_DATE.findall(text):
+        text, record.extra["task dates"] = _TASK_DATE.sub("", text), " ".join(dates)
     text, prefix = split_prefix(_HTML_ITALIC.sub(r"*\2*", text))
     first, _, below = text.partition("\n")
     # A catalog's own export labels neither of these, and its titles are taken as they stand.
@@ -157,6 +162,7 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     sole = _SOLE_AUTHOR.match(text)
     if sole and not (record.authors or record.venue or is_word(sole[1])):
         record.authors = [Name(family=sole[1])]
+    take_leading_citation(record, in_journal=any(f.name.lower() == "journal" for f in fields))
     take_title_tags(record)
     record.links = list(dict.fromkeys(record.links))
     return record
