@@ -7,9 +7,10 @@ from typing import NamedTuple
 from catalog.model import Link, Name, Problem, Record
 from catalog.readers.columns import load_table
 from catalog.readers.prose.references.authors import Byline, find_byline
+from catalog.readers.prose.references.books import add_book_in_series
 from catalog.readers.prose.references.doubts import doubt_about
-from catalog.readers.prose.references.kinds import add_kind
-from catalog.readers.prose.references.source import add_book_of_essay, add_source
+from catalog.readers.prose.references.kinds import add_kind, add_lettered_kind
+from catalog.readers.prose.references.source import add_book_of_essay, add_edited_book, add_source
 from catalog.readers.prose.references.title import is_only_source, split_title
 from catalog.readers.prose.references.words import (
     MONTH,
@@ -152,16 +153,12 @@ def _parse_work(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
     described = entry._replace(text=_without_locators(entry.text, gap.start()))
     if len(described.text) - gap.end() > _MAX_AFTER_AUTHORS:
         return "it is too long for a reference"
-    title, source = split_title(described, gap.end(), after_comma=bool(re.search("[,:]", gap[0])))
-    is_quoted = re.search(r'[.?!][”"] $', described.text.removesuffix(source)[-3:])
-    if not (is_quoted and add_book_of_essay(record, source)):
-        add_source(record, source)
-        add_kind(record, source)
+    title, source, is_title_sure = _add_work(record, described, gap)
     if date and not (date["bracketed"] or date["bare"]):
         record.year = None
     record.title = title or None
     is_footnote = _is_footnote(entry.text, byline)
-    if is_footnote:
+    if is_footnote and (entry.text.startswith(("“", '"'), gap.end()) or not record.volume):
         record.pages = None  # A footnote gives the page that it quotes, not those of the work.
     if is_footnote and (record.type == "book" or entry.text.startswith(("“", '"'), gap.end())):
         # Quotation marks or an imprint show that "Mud and Clay" is a title, and not two people.
@@ -178,7 +175,26 @@ def _parse_work(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
         byline.is_sure or is_footnote or (is_set_off and bool(date or is_person or record.pages))
     )
     is_sure = is_brief and is_cited and bool(record.year or date or record.container)
-    return ParsedEntry(record, is_sure, doubt_about(record, described, gap.end(), source))
+    doubt = doubt_about(record, described, gap.end(), source)
+    return ParsedEntry(record, is_sure, doubt if is_title_sure else "it may go on after this")
+
+
+def _add_work(record: Record, entry: EntryText, gap: re.Match[str]) -> tuple[str, str, bool]:
+    """Fill in what follows the authors and the `gap` after them.
+
+    Return the title, the text after it, and False if what was taken for a series may be its end.
+    """
+    start = gap.end()
+    if (is_sure := add_book_in_series(record, entry, start)) is not None:
+        title = record.title or ""
+        return title, entry.text[start + len(title) :].lstrip(" .,"), is_sure
+    title, source = split_title(entry, start, after_comma=bool(re.search("[,:]", gap[0])))
+    is_quoted = re.search(r'[.?!][”"] $', entry.text.removesuffix(source)[-3:])
+    if not (add_edited_book(record, source) or (is_quoted and add_book_of_essay(record, source))):
+        add_source(record, source)
+        add_kind(record, source)
+        add_lettered_kind(record, entry.text)
+    return title, source, True
 
 
 def parse_authorless(entry: EntryText) -> Record | None:

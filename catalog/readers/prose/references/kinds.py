@@ -4,7 +4,7 @@ import re
 
 from catalog.model import Record
 from catalog.readers.columns import load_table
-from catalog.readers.prose.references.words import MONTH, THESIS, YEAR
+from catalog.readers.prose.references.words import KIND_LETTER, MONTH, THESIS, YEAR
 
 _THESIS = re.compile(rf"(?:^|(?<=[(\[])|(?<=[.,)\]] ))(?:{THESIS})(?=$|[.,;:)\]]| \()")
 _DOCTORAL = re.compile(r"ph\.? ?d|d\.?phil|doctor", re.I)
@@ -15,8 +15,14 @@ _NUMBER = (
 )
 _PATENT = re.compile(rf"\bPatent(?: App(?:\.|lication))?(?: No\.)? {_NUMBER}")
 _REPORT = re.compile(
-    r"\b(?:(?:Tech(?:nical|\.)|Research|Res\.) [Rr]ep(?:ort\b|\.)|Report(?= No\.)|(?<=, )Rep\.(?= )"
+    r"\b(?:(?:[Tt]ech(?:nical|\.)|Research|Res\.) [Rr]ep(?:ort\b|\.)"
+    r"|Report(?= No\.)|(?<=, )Rep\.(?= )"
     rf"|(?:Working|Discussion) [Pp]aper\b)(?:,? [Nn]o\.)?(?: {_NUMBER})?"
+)
+#: GB/T 7714's "Proceedings of PondML. Oslo: Pond Press, 2016: 770-778".
+_LETTERED_IMPRINT = re.compile(
+    r"(?:(?P<book>.{3,300})\. )?(?P<address>[^.:：\d]{2,40})[:：] ?(?P<publisher>[^,，:\d]{2,80})"
+    rf"[,，] ?(?P<year>{YEAR})(?:[:：] ?(?P<pages>\d+(?:[-–]\d+)?))?\.?"
 )
 _BRACKETED = re.compile(r"\[([^\[\]]{3,40})\]")
 #: A name that ends at punctuation, other than the full stop of a short word such as "Univ.".
@@ -45,6 +51,20 @@ def add_kind(record: Record, source: str) -> None:
         for label in _BRACKETED.findall(source):
             named = (kind for kind, labels in kinds.items() if re.fullmatch(labels, label, re.I))
             record.type = next(named, record.type)
+
+
+def add_lettered_kind(record: Record, text: str) -> None:
+    """Set the type that a letter such as "[D]" states, and the parts of the imprint after it."""
+    found = KIND_LETTER.search(text)
+    if not found or not (kind := load_table("references.toml")["letters"].get(found["letter"])):
+        return
+    record.type = "chapter" if kind == "book" and found["within"] else kind
+    imprint = _LETTERED_IMPRINT.fullmatch(text, found.end())
+    if imprint and kind not in ("article-journal", "patent"):
+        record.address, record.publisher = imprint["address"], imprint["publisher"]
+        record.year, record.pages = record.year or int(imprint["year"]), imprint["pages"]
+        is_part = record.type in ("chapter", "paper-conference")
+        record.container = imprint["book"] if is_part else None
 
 
 def _genre(words: str) -> str:

@@ -4,6 +4,7 @@ import re
 
 from catalog.model import Record
 from catalog.readers.prose.paragraphs import before_open_bracket
+from catalog.readers.prose.references.books import add_series_and_imprint
 from catalog.readers.prose.references.words import (
     BRACKETED_IMPRINT,
     CONTRIBUTORS,
@@ -15,7 +16,7 @@ from catalog.readers.prose.references.words import (
     mentions,
     words,
 )
-from catalog.text.names.bylines import is_byline
+from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.parsing import parse_names
 from catalog.text.venues import read_venue
 
@@ -94,8 +95,22 @@ _NOTES = re.compile(r"(?:\[[^\[\]]{1,40}\]\.? )+|(?:trans|ed)\b[^()]{1,100}(?=\(
 _FIRST_PUBLISHED = re.compile(rf"{YEAR}\. (?=[A-Z][^\d.]{{2,60}}, {YEAR}\.?$)")
 #: MLA has no "In" before the book that holds an essay.
 _BOOK_OF_ESSAY = re.compile(
-    rf"(?P<book>[^\d]{{3,200}}), (?P<publisher>[^,\d]{{3,60}}), (?P<year>{YEAR}), "
-    rf"pp?\. (?P<pages>{_RANGE})\.?"
+    r"(?P<book>(?:.{3,200}(?=, edited by ))?[^\d]{3,200})"
+    r"(?:, (?P<edition>\d+)(?:st|nd|rd|th) ed\.)?(?:, vol\. (?P<volume>\w{1,4})(?<!\d{3}))?"
+    rf", (?P<publisher>[^,\d]{{3,60}}), (?P<year>{YEAR}), pp?\. (?P<pages>{_RANGE})\.?"
+)
+#: SIAM's "in Shores, A. Loon, ed., Dover, 2000, pp. 1-9", and AMS's "Shores (Ada Loon, ed.), ...".
+_EDITED_BOOKS = [
+    re.compile(rf"{layout}(?:, (?P<imprint>.+?))??, (?:{MONTH} )?(?P<year>{YEAR})(?P<rest>[.,].*)?")
+    for layout in (
+        r"in (?P<book>(?:(?!\b[A-Z]\.).){3,300}?), "
+        r"(?P<editors>(?:[A-Z]\.[ -]?){1,3}[^\d()]{2,300}?(?:[^\W\dA-Z]|al\.)), eds?\.",
+        r"(?![Ii]n\b)(?P<book>.{3,300}?) \((?P<editors>[^\d()]{3,300}), eds?\.\)",
+    )
+]
+#: A well-known publisher after the name of a book, with the place before or after it.
+_LAST_IMPRINT = re.compile(
+    r"(?:\. [A-Z][^.:]{1,30}:|,) (?P<publisher>[A-Z][^,:.]{1,50})(?:, [A-Z][\w ]{1,25}){0,2}$"
 )
 _DOCTORAL = re.compile(r"\b(?:Ph\.? ?D\.?|[Dd]octoral) (?:[Tt]hesis|[Dd]iss)")
 
@@ -109,9 +124,27 @@ def add_book_of_essay(record: Record, text: str) -> bool:
     is_known = mentions(publisher, "publisher") or re.search(r"\bUP\b|^U of .* P$", publisher)
     if not (is_known or _stands_for_publisher(found["book"], publisher)):
         return False
+    if found["volume"] and not (found["edition"] or ", edited by " in text):
+        return False
+    record.edition, record.volume = found["edition"], found["volume"]
     record.container, _, editors = found["book"].partition(", edited by ")
     record.editors, record.publisher, record.type = parse_names(editors), publisher, "chapter"
     record.year, record.pages = record.year or int(found["year"]), found["pages"]
+    return True
+
+
+def add_edited_book(record: Record, text: str) -> bool:
+    """Fill in the book, if its editors stand between its title and its publisher."""
+    if "ed" not in text or not (
+        found := next(filter(None, (each.fullmatch(text) for each in _EDITED_BOOKS)), None)
+    ):
+        return False
+    if is_sure_byline(found["book"]):
+        return False
+    record.editors, record.year = parse_names(found["editors"]), record.year or int(found["year"])
+    _add_numbers(record, found["rest"] or "", is_journal=False)
+    add_series_and_imprint(record, found["imprint"] or "")
+    _add_name(record, found["book"], within=True)
     return True
 
 
@@ -180,7 +213,10 @@ def add_source(record: Record, text: str) -> None:
     elif not record.volume and not within and (imprint := IMPRINT.fullmatch(text)):
         record.publisher, record.type = imprint["publisher"], "book"
     elif name:
-        _add_name(record, name, bool(within))
+        is_dated = within and not record.publisher and re.match(_WHEN, numbers)
+        if is_dated and (imprint := _publisher_after(name)):
+            name, record.publisher = name[: imprint.start()], imprint["publisher"]
+        _add_name(record, name, bool(within) or numbers.startswith("edited by"))
 
 
 def _add_numbers(record: Record, text: str, *, is_journal: bool) -> int | None:
@@ -210,6 +246,16 @@ def _year(text: str) -> int | None:
     set_off = [each for each in found if each["before"] != " "]
     years = {int(each["year"]) for each in bracketed or set_off or found}
     return years.pop() if len(years) == 1 else None
+
+
+def _publisher_after(name: str) -> re.Match[str] | None:
+    """Find the imprint that ends the name of a book, if its publisher is plainly one."""
+    for gap in re.finditer("[.,] ", name):
+        found = _LAST_IMPRINT.match(name, gap.start())
+        last = found["publisher"].split()[-1] if found and " the " not in found[0] else ""
+        if mentions(last, "publisher") or (found and ":" in found[0] and last in ("IEEE", "ACM")):
+            return found
+    return None
 
 
 def _add_name(record: Record, name: str, within: bool) -> None:

@@ -8,6 +8,7 @@ from catalog.readers.prose.references.words import (
     BRACKETED_IMPRINT,
     CONTRIBUTORS,
     IMPRINT,
+    KIND_LETTER,
     MONTH,
     THESIS,
     YEAR,
@@ -52,8 +53,6 @@ _LAST_NAME = re.compile(
 )
 _CLOSING = re.compile(r"[^()\[\]]*+[)\]]")
 _COMMA = re.compile(r", |[?!] ")
-#: Chinese styles follow a title with its kind, such as [J] for an article in a journal.
-_KIND = re.compile(r" ?\[(?:[JMCDRNSP]|EB|DB)(?:/OL)?\](?:\.|//) ?")
 _NUMBERS = re.compile(
     rf"\d ?\([\dA-Z][^()]{{0,15}}\)|\d(?:: ?|, )[A-Za-z]?\d|\({YEAR}\)|\b{YEAR}[;:]|, {YEAR}[.,]?$"
     r"|\b(?:[Vv]ol|pp?|v)\.? ?\d|\d,? nos?\.|, \d+[,.]?$"
@@ -66,6 +65,7 @@ _AFTERTHOUGHT = re.compile(
     rf", (?!{YEAR}[-–](?:{YEAR}|\d\d)\b)\d+[-–]\d+[.,]? ?$|\. {YEAR}\.? ?$|"
     r"[,.] (?=(?:[Pp]p?\.|pp?|[Pp]ages) \d)|, vol\. [A-Z]?\d+[.,]? ?$|, (?=pp?\. ?$)|"
     rf"[.,] (?=\S+ (?i:thesis|diss)){THESIS}(?=[.,]| \()| [(\[]{THESIS}[,)\]]|"
+    r"[.,] [Tt]ech\. [Rr]ep\b|"
     r", \d{1,4}:(?:pp?\.|$)|, \d+(?:st|nd|rd|th) edn?\b|, (?:trans|ed)\b"
     r"| (?:\((?:\d+(?:st|nd|rd|th) ed|Rev\. ed|Vol\.|pp\.|No\.|arXiv:|Version |Report |Tech)"
     r"|\((?:[\w.]+ )?(?:Patent|Publication|Order|Paper) No\."
@@ -96,7 +96,7 @@ def split_title(entry: EntryText, start: int, *, after_comma: bool) -> tuple[str
     end = _marked_end(entry, start)
     if is_only_source(text) and not (end and words(text[end:]) and entry.blocks):
         return "", text
-    if kind := _KIND.search(text):
+    if kind := KIND_LETTER.search(text):
         return text[: kind.start()], text[kind.end() :]
     if end is None:
         end = _unmarked_end(text, after_comma)

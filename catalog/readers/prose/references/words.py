@@ -26,6 +26,9 @@ BRACKETED_IMPRINT = re.compile(
     rf"\((?:[A-Z][^():]{{1,40}}: )?(?P<publisher>[A-Z][^():,\d]{{1,60}}), (?P<year>{YEAR})\)"
     r"(?=\.?$|[,:] [^()]{1,40}$)"
 )
+#: Chinese styles follow a title with its kind, such as [J] for an article in a journal. After "//"
+#: stands the book that holds the work.
+KIND_LETTER = re.compile(r" ?\[(?P<letter>[JMCDRNSP]|EB|DB)(?:/OL)?\](?:\.|(?P<within>//)) ?")
 #: APA's "(A. Loon, Trans.)" after the title of a book.
 CONTRIBUTORS = re.compile(r"\([A-Z]\.[^()]{1,150}, (?:Trans|Eds?|Illus)\.[^()]{0,80}\)\.? ?")
 
