@@ -65,10 +65,10 @@ def test_an_unreadable_reference_is_no_abstract(parse):
         parse(APA + "Standard for the wiring of pond networks, Std 802-2016, 2016.", format="list")
 
 
-def test_sciencedirect_text_is_named(parse):
+def test_sciencedirect_text_in_an_unknown_layout_is_named(parse):
     link = "(https://www.sciencedirect.com/science/article/pii/S1)"
     with pytest.raises(InputError, match="ScienceDirect"):
-        parse(f"Ada Loon,\nTides,\nPond Letters,\n2021,\n{link}\nAbstract: {ONE}")
+        parse(f"Ada Loon,\nTides,\nPond Letters,\nIn press,\n{link}\nAbstract: {ONE}")
 
 
 @pytest.mark.parametrize(

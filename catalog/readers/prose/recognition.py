@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from catalog.model import Record
 from catalog.readers.columns import load_table
@@ -57,13 +58,20 @@ def why_not_papers(input: Input, text: str, records: list[Record]) -> str | None
 
 def _kinds(sample: str) -> list[tuple[str, bool]]:
     """Name the other kinds of text that it looks like, each with whether that rules a list out."""
+    kinds = load_table("other_text.toml")["kind"]
+    return [(kind["name"], kind.get("sure", False)) for kind in kinds if _is_of(kind, sample)]
+
+
+def is_unread_export(sample: str) -> bool:
+    """Tell whether the text is a database's export of a kind that is refused by name."""
+    kinds = load_table("other_text.toml")["kind"]
+    return any(_is_of(kind, sample) for kind in kinds if kind.get("export"))
+
+
+def _is_of(kind: dict[str, Any], sample: str) -> bool:
     lines = [line for line in map(str.strip, sample.split("\n")) if line]
-    found = []
-    for kind in load_table("other_text.toml")["kind"]:
-        count = sum(map(bool, map(re.compile(kind["line"]).match, lines)))
-        if count and count >= kind.get("share", 0) * len(lines):
-            found.append((kind["name"], kind.get("sure", False)))
-    return found
+    count = sum(map(bool, map(re.compile(kind["line"]).match, lines)))
+    return bool(count and count >= kind.get("share", 0) * len(lines))
 
 
 def _genre(sample: str) -> str | None:

@@ -142,6 +142,13 @@ def is_labelled(text: str) -> bool:
     return bool(_LABEL.match(text)) or any(not _ADDRESS.match(label) for label, _ in links)
 
 
+def starts_with_authors(line: str) -> bool:
+    """Tell whether a line opens with what can only be authors, after any number or bullet."""
+    return any(
+        each.text[each.marker.end() :] and _has_authors(each) for each in _lines(line[:MAX_ENTRY])
+    )
+
+
 def _lines(text: str) -> list[_Line]:
     lines: list[_Line] = []
     after_gap, after_heading = True, False

@@ -1,12 +1,16 @@
 """Typed reference lists and footnotes, and lists that give each part of a reference a line."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from catalog.errors import NotPaperDataError
 from catalog.model import Name, Problem, Record
 from catalog.readers.inputs import Input
+from catalog.readers.prose.recognition import is_unread_export
+from catalog.readers.prose.references import sciencedirect
+from catalog.readers.prose.references.appended import Appended, split_appended
 from catalog.readers.prose.references.authors import may_be_organisation
 from catalog.readers.prose.references.entry import (
     MAX_ENTRY,
@@ -21,6 +25,7 @@ from catalog.readers.prose.references.lines import (
     entries,
     entry_text,
     is_labelled,
+    starts_with_authors,
 )
 from catalog.readers.prose.references.multiline import read_multiline
 from catalog.readers.prose.references.scholar import has_results, read_results
@@ -59,7 +64,12 @@ def sniff(head: str) -> bool:
         return False
     if has_results(sample) or _is_multiline(sample):
         return True
-    found = _citations(without_colours(sample))
+    cited, appended = split_appended(without_colours(sample), _opens_entry)
+    if sciencedirect.is_export(cited):
+        return True
+    if appended and is_unread_export(sample):
+        return False
+    found = _citations(cited)
     if len(head) > len(sample) and len(found) > 1:
         found.pop()
     texts = [entry.text for entry in found if not (_is_heading(entry) or _is_short_note(entry))]
@@ -78,16 +88,40 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     if _is_multiline(_sample(text)):
         yield from vetted(list(read_multiline(text)))
         return
+    text, appended = split_appended(text, _opens_entry)
+    if sciencedirect.is_export(_sample(text)):
+        yield from _with_appended(list(sciencedirect.read_export(text)), appended)
+        return
     found = _citations(text)
     first = next((at for at, entry in enumerate(found) if entry.opens_list), 0)
     if first and not any(_is_sure(entry.text) for entry in found[:first]):
         yield Problem("warning", f"line {found[0].line}", "not read: the text above the heading")
         found = found[first:]
-    items = list(vetted(list(_records(found))))
+    items = list(vetted(_with_appended(list(_records(found)), appended)))
     if not any(isinstance(item, Record) for item in items):
         raise NotPaperDataError("no reference found; each must start with its authors")
     _keep_organisations_whole([item for item in items if isinstance(item, Record)])
     yield from items
+
+
+def _with_appended(
+    items: list[tuple[int, Record | Problem]], appended: list[Appended]
+) -> list[Record | Problem]:
+    """Give each abstract and list of keywords to the entry above it. Items have their lines."""
+    found = [item for _, item in items]
+    for each in appended:
+        at = bisect(items, each.line, key=lambda item: item[0])
+        if at and isinstance(above := items[at - 1][1], Record):
+            each.add_to(above)
+        else:
+            cause = f'not read, since no reference was read above it: "{each.lines[0][:60]}"'
+            found.append(Problem("warning", f"line {each.line}", cause))
+    return found
+
+
+def _opens_entry(line: str) -> bool:
+    """Tell whether a line under an abstract starts the next reference, with no blank line first."""
+    return starts_with_authors(line) and (line[0] == "[" or bool(re.search(YEAR, line)))
 
 
 def _keep_organisations_whole(records: list[Record]) -> None:
@@ -132,12 +166,14 @@ def _is_multiline(sample: str) -> bool:
     return sum(len(each.extra["reference"]) for each in plain) > _MIN_SHARE * len(sample)
 
 
-def _records(found: list[Entry]) -> Iterator[Record | Problem]:
+def _records(found: list[Entry]) -> Iterator[tuple[int, Record | Problem]]:
+    """Yield each record or problem with the first line of its entry. A record follows its own."""
     previous: list[Name] = []
     for entry in chain.from_iterable(map(without_strays, found)):
         place = f"line {entry.line}"
         if _is_short_note(entry):
-            yield Problem("skipped", place, f'a note that cites a work again: "{entry.text}"')
+            cause = f'a note that cites a work again: "{entry.text}"'
+            yield entry.line, Problem("skipped", place, cause)
             continue
         parsed = parse_entry(entry_text(entry.text), previous)
         if not isinstance(parsed, str):
@@ -145,18 +181,19 @@ def _records(found: list[Entry]) -> Iterator[Record | Problem]:
             record.place, record.extra["reference"] = place, entry.text
             previous = record.authors or record.editors
             if not record.title:
-                yield untitled(place)
+                yield entry.line, untitled(place)
             if parsed.doubt:
-                yield doubtful(place, record.title, parsed.doubt)
+                yield entry.line, doubtful(place, record.title, parsed.doubt)
             if _RUN_TOGETHER.search(entry.text):
-                yield Problem("warning", place, "a second reference runs on here, and was not read")
-            yield from stray_lines(entry, record)
-            yield record
+                cause = "a second reference runs on here, and was not read"
+                yield entry.line, Problem("warning", place, cause)
+            yield from ((entry.line, each) for each in stray_lines(entry, record))
+            yield entry.line, record
         elif _is_heading(entry):
-            yield Problem("skipped", place, f'the heading "{entry.text}"')
+            yield entry.line, Problem("skipped", place, f'the heading "{entry.text}"')
         else:
             previous = []
-            yield unreadable(place, entry.text, parsed)
+            yield entry.line, unreadable(place, entry.text, parsed)
 
 
 def _is_sure(text: str) -> bool:
