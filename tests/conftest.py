@@ -57,14 +57,14 @@ def _own_state_folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def empty(tmp_path_factory):
+def empty_file(tmp_path_factory):
     """A catalog with no papers."""
     creating.create(path := tmp_path_factory.mktemp("empty") / "empty.db")
     return path
 
 
 @pytest.fixture(autouse=True)
-def _copy_new_catalogs(request, monkeypatch, empty):
+def _copy_new_catalogs(request, monkeypatch, empty_file):
     """Making a catalog takes longer than most tests, so a new one is a copy.
 
     The tests of the database and of whole processes make theirs for real.
@@ -74,7 +74,7 @@ def _copy_new_catalogs(request, monkeypatch, empty):
     def copied(path):
         try:
             with path.open("xb") as file:
-                file.write(empty.read_bytes())
+                file.write(empty_file.read_bytes())
         except OSError:
             create(path)
 

@@ -15,6 +15,7 @@ from catalog.identity.words import (
     PREPRINT_SERVER,
     REPOSITORY,
     REPOSITORY_DOI,
+    SERIES,
 )
 from catalog.model import UNPUBLISHED, Appearance, Record
 from catalog.text.cited_fields import STATUS, unpublished_statuses
@@ -216,11 +217,22 @@ def same_venue(a: Record, b: Record) -> bool | None:
         return True
     if known_venue(first) and known_venue(second):
         return False
-    return any(
-        venue_names_agree(x, y)
-        for x in {first, a.container or first}
-        for y in {second, b.container or second}
+    return (
+        _may_be_in_series(a, b)
+        or _may_be_in_series(b, a)
+        or any(
+            venue_names_agree(x, y)
+            for x in {first, a.container or first}
+            for y in {second, b.container or second}
+        )
     )
+
+
+def _may_be_in_series(a: Record, b: Record) -> bool:
+    """Tell whether `b` names only a series of proceedings, with the year and pages of `a`."""
+    is_one_place = a.year == b.year and page_span(a.pages) > 1 and a.pages == b.pages
+    is_series = is_one_place and SERIES.match(" ".join(words((venue_of(b) or "")[:MAX_VENUE])))
+    return bool(is_series) and is_collection(a)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 from typing import Any
 
 from catalog.model import Name
@@ -20,6 +21,7 @@ _NOBODY = re.compile(
 #: EndNote puts a line break between authors, which tools drop: "Adeli K.Lewis G. F.".
 _RUN_TOGETHER = re.compile(r"(?<=[ .-][^\W\d_]\.)(?=[^\W\d_](?:[^\W\d_]|['’]))")
 _FAMILY_THEN_INITIAL = re.compile(r"[^\s.,;]{2,}(?: [^\s.,;]{2,}){0,3},? [^\W\d_]\.")
+_FAMILY_PREFIX = re.compile(r"[ -](?:Ma?c|De|Di|La|Van)$")
 #: Zotero lists these among the creators of an item.
 _OTHER_ROLES = ("editor", "seriesEditor", "translator", "contributor", "bookAuthor")
 
@@ -40,6 +42,24 @@ def people(value: Any, markup: str = "prose") -> list[Name]:
     last = items[-1].strip() if names and isinstance(items[-1], str) else ""
     # The mark in "Ada Loon et al." stays as an item, from which cleaning learns of the cut.
     return [*names, OTHERS] if without_et_al(last) not in (last, "") else names
+
+
+def parted_at_capitals(text: str) -> str:
+    """Put semicolons between names that run together, as in "Ada McLoonBo Reed"."""
+    cuts = [
+        at
+        for at in range(1, len(text))
+        if text[at].isupper() and text[at - 1].islower()
+        if not _FAMILY_PREFIX.search(text, max(at - 4, 0), at)
+    ]
+    names: list[str] = []
+    for piece in (text[start:end] for start, end in pairwise([0, *cuts, len(text)])):
+        # A word alone is half of a name such as "XiaoLi", or of a last one such as "LeLoon".
+        if names and (" " not in names[-1] or (" " not in piece and text.endswith(piece))):
+            names[-1] += piece
+        else:
+            names.append(piece)
+    return "; ".join(names)
 
 
 def _is_a_list(text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from catalog.model import STATUSES, Carried, Record, Tag
 from catalog.readers.columns import Plan, holds_short_citations
 from catalog.readers.fields import apply_plan, make_record
+from catalog.readers.people import parted_at_capitals
 from catalog.readers.remarks import (
     SHORT_CITATION,
     cited_names,
@@ -21,6 +22,8 @@ from catalog.text.names.parsing import OTHERS
 
 #: Columns that together only a catalog's own CSV and XLSX have.
 _OWN_COLUMNS = {"key", "decision", "status", "tags", "topics", "citation_key"}
+#: Springer Link's export has these, and puts nothing between its authors.
+_SPRINGER_COLUMNS = {"Item Title", "Item DOI"}
 #: Columns of free text that hold fields, and how to get them out.
 _DETAILS = {"citation": pubmed_citation, "extra": facts_in_note}
 #: The downloads of icml.cc, iclr.cc and neurips.cc name the conference only in their links.
@@ -42,6 +45,8 @@ def row_to_record(row: Mapping[str, Any], plan: Plan, place: str = "") -> Record
     if "SO" in row and "YR" in row and not row.get("JN"):
         values |= ovid_source(as_text(row["SO"]) or "")
         extra["SO"] = row["SO"]
+    if row.keys() >= _SPRINGER_COLUMNS and isinstance(values.get("authors"), str):
+        values["authors"] = parted_at_capitals(values["authors"])
     for url in values.get("page_url") or values.get("url") or ():
         if found := _VIRTUAL_SITE.match(url):
             shown = str(extra.get("type", "")).lower()

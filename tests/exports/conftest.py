@@ -54,12 +54,12 @@ def run(tmp_path):
 
 
 @pytest.fixture
-def load(catalog, empty, write):
+def load(catalog, empty_file, write):
     """Ingest plain objects, and return the catalog."""
 
     def load(*objects, name="papers.jsonl"):
         path = write(name, "".join(json.dumps(each) + "\n" for each in objects))
-        shutil.copy(empty, catalog.path)
+        shutil.copy(empty_file, catalog.path)
         receipt = catalog.ingest([path], quick=True)
         assert (receipt.read, receipt.rejected) == (len(objects), 0)
         return catalog

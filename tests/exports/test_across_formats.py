@@ -21,8 +21,8 @@ ITEM = {
 
 
 @pytest.fixture
-def ingest(catalog, empty, write):
-    shutil.copy(empty, catalog.path)
+def ingest(catalog, empty_file, write):
+    shutil.copy(empty_file, catalog.path)
     return lambda text, name="own.bib": catalog.ingest([write(name, text)], quick=True)
 
 

@@ -14,11 +14,11 @@ TITLES = ["Tides of PebNet Beaches", "Growth of MossNet Roofs"]
 
 
 @pytest.fixture
-def ingest(catalog, empty, tmp_path):
+def ingest(catalog, empty_file, tmp_path):
     """Ingest each text as a file in a folder of its own."""
 
     def ingest(*texts):
-        shutil.copy(empty, catalog.path)
+        shutil.copy(empty_file, catalog.path)
         paths = [tmp_path / str(at) / "refs.bib" for at in range(len(texts))]
         for path, text in zip(paths, texts, strict=True):
             path.parent.mkdir()

@@ -48,8 +48,8 @@ PUBLISHED = {
 
 
 @pytest.fixture
-def ingest(catalog, empty, write):
-    shutil.copy(empty, catalog.path)
+def ingest(catalog, empty_file, write):
+    shutil.copy(empty_file, catalog.path)
 
     def ingest(text, name="own.bib", **options):
         return catalog.ingest([write(name, text)], quick=True, **options)
@@ -307,8 +307,8 @@ def test_escaping_a_field_twice_changes_nothing_more(tex):
 
 
 @pytest.mark.parametrize("packed", [False, True])
-def test_macros_come_from_the_files_beside_one(catalog, empty, write, tmp_path, packed):
-    shutil.copy(empty, catalog.path)
+def test_macros_come_from_the_files_beside_one(catalog, empty_file, write, tmp_path, packed):
+    shutil.copy(empty_file, catalog.path)
     texts = {
         "a.bib": "@article{k, title = {Reeds}, journal = long, series = own, publisher = unsure}"
         '@string{later = "x"}',

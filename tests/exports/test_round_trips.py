@@ -99,11 +99,13 @@ def differences(first, second, fields):
 @pytest.mark.parametrize("name", HELD)
 @settings(max_examples=5, phases=[Phase.generate])
 @given(originals=st.tuples(*map(papers, range(len(SUBJECTS)))))
-def test_an_export_gives_the_same_papers_again(empty, name, originals):
+def test_an_export_gives_the_same_papers_again(empty_file, name, originals):
     with tempfile.TemporaryDirectory() as folder:
         source, exported = Path(folder, "in.json"), Path(folder, "exported")
         source.write_text(json.dumps([paper.to_dict() for paper in originals]))
-        first, second = (Catalog(shutil.copy(empty, Path(folder, db))) for db in ("1.db", "2.db"))
+        first, second = (
+            Catalog(shutil.copy(empty_file, Path(folder, db))) for db in ("1.db", "2.db")
+        )
         with first, second:
             assert first.ingest([source], quick=True).added == len(originals)
             first.export(output=exported, format=name)
@@ -114,21 +116,21 @@ def test_an_export_gives_the_same_papers_again(empty, name, originals):
 
 
 @pytest.mark.parametrize("name", HELD)
-def test_a_paper_without_a_title_comes_back_without_one(load, empty, tmp_path, name):
+def test_a_paper_without_a_title_comes_back_without_one(load, empty_file, tmp_path, name):
     abstract = " ".join(text for _, text in SUBJECTS) * 2
     catalog = load({"abstract": abstract, "venue": "ICML", "year": 2025})
     catalog.export(output=tmp_path / "exported", format=name)
-    with Catalog(shutil.copy(empty, tmp_path / "2.db")) as second:
+    with Catalog(shutil.copy(empty_file, tmp_path / "2.db")) as second:
         second.ingest([tmp_path / "exported"], quick=True)
         assert differences(catalog, second, "title abstract year") == []
     assert catalog.ingest([tmp_path / "exported"], quick=True).added == 0
 
 
-def test_a_reading_list_gives_back_titles_that_have_nothing_below_them(load, empty, tmp_path):
+def test_a_reading_list_gives_back_titles_that_have_nothing_below_them(load, empty_file, tmp_path):
     titles = ['"On Tides" (1952), by Ada Loon', "🙂 Bats 🙂", "Knots & Bridges", "A* search [*]"]
     catalog = load(*({"title": title} for title in titles))
     catalog.export(output=tmp_path / "list.md")
-    with Catalog(shutil.copy(empty, tmp_path / "2.db")) as second:
+    with Catalog(shutil.copy(empty_file, tmp_path / "2.db")) as second:
         second.ingest([tmp_path / "list.md"], quick=True, format="markdown")
         assert {paper.title for paper in second.search(limit=None)} == set(titles)
     assert catalog.ingest([tmp_path / "list.md"], quick=True, format="markdown").added == 0
@@ -154,11 +156,11 @@ def test_only_the_documented_signs_change_on_their_way_through_latex():
     ],
 )
 @pytest.mark.parametrize("place", ["journal = {Tide Letters}, year = 2020", "journal = {Tides}"])
-def test_organisations_come_back_whole(empty, tmp_path, write, name, authors, place):
+def test_organisations_come_back_whole(empty_file, tmp_path, write, name, authors, place):
     source = write(
         "own.bib", f"@article{{k, title = {{Counting Bats}}, author = {{{authors}}}, {place}}}"
     )
-    first, second = (Catalog(shutil.copy(empty, tmp_path / db)) for db in ("1.db", "2.db"))
+    first, second = (Catalog(shutil.copy(empty_file, tmp_path / db)) for db in ("1.db", "2.db"))
     with first, second:
         first.ingest([source], quick=True)
         first.export(output=tmp_path / "exported", format=name)

@@ -104,3 +104,10 @@ def test_a_supplements_item_may_be_the_abstract_of_a_paper_that_has_no_pages(rec
     abstract = record(container="Tide Letters", volume="5", issue="Supplement_1", pages="i12")
     paper = record(container="Tide Letters", doi="10.1234/tl.199")
     assert compare(abstract, paper).relation == "doubtful"
+
+
+@pytest.mark.parametrize(("pages", "relation"), [("234-241", "same"), ("17-25", "version")])
+def test_a_series_stands_for_its_conference_on_the_same_pages(record, pages, relation):
+    paper = record(container="Conference on Shores", pages="234-241")
+    listed = record(container="Lecture Notes in Computer Science", volume="9351", pages=pages)
+    assert compare(paper, listed).relation == relation

@@ -50,12 +50,12 @@ def connect():
 
 
 @pytest.fixture(scope="session")
-def library(tmp_path_factory, _empty_file):
+def library(tmp_path_factory, empty_file):
     """The starter papers and one PDF. Tests that write take `copy`."""
     folder = tmp_path_factory.mktemp("mcp")
     second = column(700, PROSE, "Groynes halt the longshore drift of shingle.", PROSE)
     (folder / "tidal.pdf").write_bytes(drawn(FIRST_PAGE, second))
-    with Catalog(shutil.copy(_empty_file, folder / "library.db")) as catalog:
+    with Catalog(shutil.copy(empty_file, folder / "library.db")) as catalog:
         catalog.ingest(folder / "tidal.pdf", starter=True)
         return catalog.path
 

@@ -151,13 +151,13 @@ def test_calls_at_the_same_time_get_their_own_answers(assistant):
         assert list(pool.map(lambda query: assistant.ask("search", query=query), queries)) == alone
 
 
-def test_a_catalog_that_is_replaced_or_deleted_is_noticed(connect, copy, _empty_file):
+def test_a_catalog_that_is_replaced_or_deleted_is_noticed(connect, copy, empty_file):
     assistant = connect(copy.path)
     assert MELON in assistant.ask("search", query="melon")
     copy.path.unlink()
     error = assistant.fail("search")
     assert "There is no catalog at" in error and "--" not in error and not copy.path.exists()
-    copy.path.write_bytes(_empty_file.read_bytes())
+    copy.path.write_bytes(empty_file.read_bytes())
     assert assistant.ask("overview").startswith("0 papers")
 
 

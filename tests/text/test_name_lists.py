@@ -170,6 +170,8 @@ def test_a_family_name_that_is_written_once_belongs_to_both(text, names):
         ("QUILLON Jean-Luc, LE TARVIC Mara", "prose", "Jean-Luc,QUILLON|Mara,LE TARVIC"),
         ("WANG Wei and JRR Loon", "tex", "Wei,WANG|JRR,Loon"),
         ("Loon, Ada, Ed.", "prose", "Ada,Loon"),
+        ("St. Loon, Ada, DNP, APRN, FNP-BC", "prose", "Ada,St. Loon"),
+        ("Ada Loon and : and Bo Reed", "tex", "Ada,Loon|Bo,Reed"),
         ("Loon, Ed", "prose", "Ed,Loon"),
         ("Loon, Ada, 1938- editor.", "prose", "Ada,Loon"),
         ("Loon, Ada, trans. Bo Reed", "prose", "Ada,Loon"),

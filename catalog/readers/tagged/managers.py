@@ -12,7 +12,7 @@ from catalog.text.names.extras import is_degree_or_role
 from catalog.text.names.parsing import parse_name
 from catalog.text.names.words import is_initials, is_organisation
 
-_WHOLE_WORKS = ("book", "report", "thesis")
+_WHOLE_WORKS = ("book", "report")
 _EDITED = ("edbook", "book, edited")
 _WITH_INITIALS = re.compile(r"((?:[^\W\d_]{2,30} ){1,3}[^\W\d_]{2,30}), ([A-Z]{2})")
 #: A field holds one author, so "Reed & Marsh" in one is a firm.
@@ -23,6 +23,11 @@ _DOI = re.compile(r"10\.\d{4,9}/\S+")
 def apply_manager_conventions(values: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
     """Reassign the fields that these formats use for different things, by the type of the work."""
     kind = csl_type(values.get("type"))
+    if kind == "thesis":  # EndNote has its department and its degree in these.
+        if "container" in values:
+            extra["department"] = values.pop("container")
+        if not any(map(str.isdigit, as_text(values.get("volume")) or "0")):
+            extra["genre"] = as_text(values.pop("volume"))
     if kind in _WHOLE_WORKS and "container" in values and "series" not in values:
         values["series"] = values.pop("container")
     if kind == "article-journal" and "edition" in values:

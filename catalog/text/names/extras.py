@@ -282,7 +282,8 @@ def _is_whole_name(parts: list[str]) -> bool:
     words = [word for word in parts[-1].split() if word.lower() not in PARTICLES]
     if len(words) > 1 or (len(parts) > 1 and is_initials(parts[-1])):
         return True
-    return len(parts) == 2 and len(parts[0].split()) == 1 and not is_initials(parts[0])
+    family = [word for word in parts[0].split() if word.lower() not in PARTICLES] or parts[:1]
+    return len(parts) == 2 and len(family) == 1 and not is_initials(parts[0])
 
 
 def _is_role(text: str) -> bool:

@@ -430,7 +430,7 @@ def _tex_person(words: tuple[str, ...]) -> tuple[Name, ...]:
     flat = ", ".join(map(" ".join, parts))
     if "=" in flat and (name := _extended_name(parts)):
         return (name,)
-    if is_degree_or_role(flat):
+    if is_degree_or_role(flat) or not any(map(str.isalnum, flat)):
         return ()
     is_east_asian = east_asian.has_script(flat) and "{" not in flat
     if len(words) > 1 or is_east_asian or not without_et_al(flat):

@@ -284,3 +284,16 @@ def test_ovids_notes_are_no_part_of_a_title_in_its_tables(parse):
     record = parse('ORN,TI,SO,YR\n1,Herons at dusk. [Review] [12 refs],"Mud. 4(2):1-9",2019').only
     assert record.title.rstrip(".") == "Herons at dusk"
     assert record.extra["title notes"] == "[Review] [12 refs]"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Ada McLoon", "José Réed", "Wei Li", "Bo J. Marsh"],
+        ["XiaoLi Wang", "Ada LeLoon"],
+        ["Ada Loon"],
+    ],
+)
+def test_springers_authors_run_together(parse, names):
+    text = f"Item Title,Item DOI,Authors\nShores and Sand,10.1234/a,{''.join(names)}\n"
+    assert parse(text).authors == names

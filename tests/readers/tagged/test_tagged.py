@@ -137,3 +137,16 @@ def test_an_edited_books_authors_are_its_editors(parse, text):
 def test_a_reports_number_is_no_isbn(parse):
     record = parse("%0 Report\n%A Loon, Ada\n%T Shores\n%@ TR-314\n").only
     assert (record.issue, record.isbn) == ("TR-314", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%0 Thesis\n%A Loon, Ada\n%T Shores\n%B Department of Sand\n%V M.Sc.\n",
+        "RT Dissertation/Thesis\nA1 Loon, Ada\nT1 Shores\nVO M.Sc.\n",
+    ],
+)
+def test_a_thesis_has_its_degree_for_a_volume(parse, text):
+    record = parse(text).only
+    assert (record.type, record.extra["genre"]) == ("thesis", "M.Sc.")
+    assert (record.volume, record.series, record.container) == (None, None, None)
