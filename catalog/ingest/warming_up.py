@@ -10,6 +10,8 @@ from catalog.workers.processes import Processes
 
 #: A file of this many bytes likely has more records than the command prepares by itself.
 _LARGE = 300_000
+#: How the files start whose size says nothing of their records.
+_LARGE_FOR_FEW = (b"%PDF", b"SQLite")
 
 
 class WarmUp(msgspec.Struct, array_like=True):
@@ -32,6 +34,9 @@ def local_workers(paths: Sequence[str | Path]) -> Iterator[Processes]:
 
 def _is_large(path: Path) -> bool:
     try:
-        return path.stat().st_size > _LARGE
+        if path.stat().st_size <= _LARGE:
+            return False
+        with path.open("rb") as file:
+            return not file.read(8).startswith(_LARGE_FOR_FEW)
     except (OSError, ValueError):
         return False  # The pipeline says what is wrong with it.
