@@ -9,7 +9,11 @@ from catalog.readers.columns import load_table
 #: Marks that stand for emphasis and for a break between blocks, whichever markup had them.
 EMPHASIS_START, EMPHASIS_END, BLOCK = "⸤", "⸥", "⸽"
 YEAR = r"(?:1[6-9]|20)\d\d"
-MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\b\.?"
+#: The endings are spelt out, or the "Marketing" that ends a journal's name would match.
+MONTH = (
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+    r"(?:r?uary?|ch|il|ust|t?emb(?:er|re)|ob(?:er|re)|[eiyt])?\b\.?"
+)
 #: "Master's thesis", "Unpublished doctoral dissertation", "PhD diss." and the like.
 THESIS = (
     r"(?i:(?:unpublished )?(?:(?:master|bachelor)(?:['’]?s)?|doctoral|honou?rs|diploma|senior"
