@@ -122,6 +122,11 @@ _FAMILIES = re.compile(
 )
 _NEXT_NAME = re.compile(rf", ({_WORD}) [A-Z]")
 _FULL_STOP = re.compile(r"(?:(?<=\w\w)|(?<=等))(?<!\bJr)(?<!\bSt)(?<!\bal)\. ")
+#: The full stop after an organisation's short name, as in "Pond Agency (PA). Herons".
+_AFTER_ACRONYM = re.compile(r"(?P<name>[^.()]{5,120}) \([A-Z][A-Za-z]{0,8}[A-Z]\)(?=\. )")
+#: Beside a family name in capitals, as in "LOON, ADA", these letters may be a name or initials.
+_CAPITAL_GIVEN = re.compile(r"(?=.*[AEIOUY])[A-Z]{3,4}|[B-DF-HJ-NP-TV-Z][AEIOUY]")
+_GOES_ON = re.compile(r", (?:an?|the|its|or) [^\W\d]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -167,6 +172,21 @@ def find_byline(entry: EntryText, previous: list[Name]) -> Byline | None:
     if anchored and anchored.end > end:
         anchored = None
     return anchored or found or _only_families(text, shape) or _before_full_stop(text)
+
+
+def without_title_opening(byline: Byline, text: str) -> Byline:
+    """Give the last name back to the title, if it is the "Pond Mapper" of "Pond Mapper, a tool"."""
+    if len(byline.names) < 2 or not _GOES_ON.match(text, byline.end):
+        return byline
+    *others, last = byline.names
+    if is_plainly_person(last) or not text.endswith(f", {last}", 0, byline.end):
+        return byline
+    return byline._replace(names=others, end=byline.end - len(f", {last}"))
+
+
+def is_plainly_person(name: Name) -> bool:
+    """Tell whether a name has a usual given name or an initial."""
+    return any(len(word) == 1 or is_common_given_name(word) for word in words(name.given))
 
 
 def _only_families(text: str, shape: str) -> Byline | None:
@@ -385,6 +405,9 @@ def _name(text: str, found: re.Match[str]) -> Name:
     if found.re is _INITIALS_FIRST and parse_name(part["family"]).literal:
         return Name(literal=text[found.start() : found.end()])  # "U.S. Census Bureau"
     given = part.get("given") or _dotted(part["initials"])
+    is_in_capitals = found.re is not _VANCOUVER and part["family"].isupper()
+    if is_in_capitals and _CAPITAL_GIVEN.fullmatch(part.get("initials", "")):
+        given = part["initials"]
     family = f"{part.get('particle', '')} {part['family']}".strip()
     if family.endswith((" Jr", " Jr.", " Sr", " Sr.")):
         family, suffix = family.rsplit(" ", 1)
@@ -455,6 +478,8 @@ def _is_organisation(text: str) -> bool:
 
 def _before_full_stop(text: str) -> Byline | None:
     """Read the authors before a full stop: an organisation, one word, or names without capitals."""
+    if (named := _AFTER_ACRONYM.match(text)) and _is_organisation(named["name"]):
+        return Byline([Name(literal=named[0])], named.end(), False)
     stop = _FULL_STOP.search(text, 0, _MAX_ORGANISATION)
     head = text[: stop.start()] if stop else ""
     people = re.sub(r"[,，] ?(?:等|et al)$", "", head)

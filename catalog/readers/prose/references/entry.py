@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 from catalog.model import Link, Name, Problem, Record
 from catalog.readers.columns import load_table
-from catalog.readers.prose.references.authors import Byline, find_byline
+from catalog.readers.prose.references.authors import Byline, find_byline, without_title_opening
 from catalog.readers.prose.references.books import add_book_in_series
+from catalog.readers.prose.references.cite_buttons import read_offered, with_lost_punctuation
 from catalog.readers.prose.references.doubts import doubt_about
 from catalog.readers.prose.references.kinds import add_kind, add_lettered_kind
-from catalog.readers.prose.references.source import add_book_of_essay, add_edited_book, add_source
+from catalog.readers.prose.references.source import (
+    add_book_of_essay,
+    add_edited_book,
+    add_source,
+    add_springer_book,
+)
 from catalog.readers.prose.references.title import is_only_source, split_title
 from catalog.readers.prose.references.words import (
     MONTH,
@@ -42,7 +48,8 @@ _UNDATED = (
 _DATE = re.compile(
     # Chicago puts the year of a first edition before that of the one cited.
     rf"[.,:;]? ?(?:\({YEAR}\) (?={YEAR}\.))?(?:\((?:(?:\d\d? )?{MONTH} (?:\d\d?, )?)?"
-    rf"(?:(?P<bracketed>{YEAR})[a-z]?(?:[,/ ][^()]{{1,25}})?|{_UNDATED})\)(?: \({YEAR}\))?"
+    rf"(?:(?P<bracketed>{YEAR})[a-z]?(?:[-–,/ ][^()]{{1,25}})?|{_UNDATED})\)"
+    rf"(?: \({YEAR}\))?"
     rf"|(?:(?P<bare>{YEAR})[a-z]?|{_UNDATED})(?:(?= ?[.,:][ “‘])|(?<=\.)|(?= [A-Z“‘\"«]|[A-Z‘“])))"
 )
 #: A volume and a page that end an entry in which no journal was found.
@@ -136,10 +143,14 @@ def parse_entry(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
 
 
 def _parse_work(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
-    entry = entry._replace(text=_SQUARE_YEAR.sub(r"(\1)", entry.text))
+    if offered := read_offered(entry.text):
+        add_identifiers(offered.record, entry.text)
+        return ParsedEntry(offered.record, True, offered.doubt)
+    entry = with_lost_punctuation(entry._replace(text=_SQUARE_YEAR.sub(r"(\1)", entry.text)))
     byline = find_byline(entry, previous)
     if byline is None:
         return "it does not start with its authors"
+    byline = without_title_opening(byline, entry.text)
     record = Record()
     record.editors, record.authors = (
         (byline.names, []) if byline.are_editors else ([], byline.names)
@@ -190,7 +201,8 @@ def _add_work(record: Record, entry: EntryText, gap: re.Match[str]) -> tuple[str
         return title, entry.text[start + len(title) :].lstrip(" .,"), is_sure
     title, source = split_title(entry, start, after_comma=bool(re.search("[,:]", gap[0])))
     is_quoted = re.search(r'[.?!][”"] $', entry.text.removesuffix(source)[-3:])
-    if not (add_edited_book(record, source) or (is_quoted and add_book_of_essay(record, source))):
+    is_in_book = add_springer_book(record, source) or add_edited_book(record, source)
+    if not (is_in_book or (is_quoted and add_book_of_essay(record, source))):
         add_source(record, source)
         add_kind(record, source)
         add_lettered_kind(record, entry.text)

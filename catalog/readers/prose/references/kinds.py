@@ -17,7 +17,7 @@ _PATENT = re.compile(rf"\bPatent(?: App(?:\.|lication))?(?: No\.)? {_NUMBER}")
 _REPORT = re.compile(
     r"\b(?:(?:[Tt]ech(?:nical|\.)|Research|Res\.) [Rr]ep(?:ort\b|\.)"
     r"|Report(?= No\.)|(?<=, )Rep\.(?= )"
-    rf"|(?:Working|Discussion) [Pp]aper\b)(?:,? [Nn]o\.)?(?: {_NUMBER})?"
+    rf"|(?:Working|Discussion) [Pp]aper\b|Research Paper(?= No\.))(?:,? [Nn]o\.)?(?: {_NUMBER})?"
 )
 #: GB/T 7714's "Proceedings of PondML. Oslo: Pond Press, 2016: 770-778".
 _LETTERED_IMPRINT = re.compile(

@@ -37,6 +37,11 @@ _LAYOUTS = [
         rf"{_WHEN}, {_VOLUME}(?: ?\({_ISSUE}\))?[,:] ?(?P<pages>{_RANGE})",
         # 134, 9 (2009), 404-409
         rf"{_VOLUME}, (?P<issue>[\w–/-]{{1,9}}) \({_WHEN}\), (?P<pages>{_RANGE})",
+        # 134, 9, Article 71 (May 2009)
+        rf"{_VOLUME}, (?:(?P<issue>[\w–/-]{{1,9}}), )?Article (?P<pages>\d+) \({_WHEN}\)",
+        # 134:9, 404-409
+        rf"{_VOLUME}:(?P<issue>\d{{1,3}}|\d[-–]\d\d?), (?!{YEAR}[a-z]?\.?$)"
+        rf"(?P<pages>{_RANGE})(?=\.?$)",
         # 134, no. 9 (2009): 404-409
         rf"{_VOLUME}(?:(?:,? nos?\. |\.)(?P<issue>\d{{1,4}}(?:[-–/]\d+)?))? \({_WHEN}\)"
         rf"(?:, no\. [\w–-]+)?(?:[,:]? (?:pp?\. )?(?P<pages>{_RANGE}))?",
@@ -49,7 +54,7 @@ _LAYOUTS = [
 ]
 _LABELLED = {
     "volume": re.compile(r"(?:\b[Vv]ol(?:\.|ume)?|\bv\.) ?([A-Z]?\d+)\b"),
-    "issue": re.compile(r"\b(?:[Nn]os?\.|n\.|[Ii]ssue) ?(\d+(?:[-–]\d+)?)\b"),
+    "issue": re.compile(r"\b(?<!Art\. )(?:[Nn]os?\.|n\.|[Ii]ssue) ?(\d+(?:[-–]\d+)?)\b"),
     "pages": re.compile(rf"\b(?:pp?\.? ?|[Pp]ages? )(?=[A-Z]?\d)({_RANGE})\b"),
 }
 _IN = re.compile(r"[Ii]n(?: ?: ?|[.,]? )(?!press)|(?:Paper p|Poster p|P)resented at:? (?:the )?")
@@ -60,7 +65,7 @@ _EDITORS = re.compile(
 _GAP = r"(?:[.,;:]? |(?<=[^\d\s])[.,;])"
 _NAME_END = re.compile(
     rf"{_GAP}\(?(?:(?:[Vv]ol(?:ume)?|[Pp]p|p|[Pp]ages?|[Nn]o|v|[Cc]h(?:ap(?:ter)?)?)\.? ?[A-Z]?\d"
-    r"|edited by|ser\. |\(?[Ee]ds?\b)"
+    r"|edited by|ser\. |\(?(?<!Int\. )[Ee]ds?\b)"
     rf"|{_GAP}\(?(?:{MONTH} (?:\d\d?, )?)?[A-Za-z]?\d+[A-Za-z]?"
     rf"(?=$|[.,;:()/–-]| [(\d;:]| pp?\.| nos?\.| {MONTH}| Suppl)"
     r"|[.,] (?:URL|Available|Retrieved|ISBN|ISSN)\b"
@@ -108,6 +113,13 @@ _EDITED_BOOKS = [
         r"(?![Ii]n\b)(?P<book>.{3,300}?) \((?P<editors>[^\d()]{3,300}), eds?\.\)",
     )
 ]
+#: Springer Link's "In: Loon, A. (eds) Shores. SB 2020. Pond Notes(), vol 12. Springer, Cham".
+_SPRINGER_BOOK = re.compile(
+    r"In: (?P<editors>[^\d()]{3,600}) \(eds\) (?P<book>.{3,300}?)\."
+    rf"(?P<meeting>(?: [^.]{{2,40}} {YEAR}\.)?)"
+    r" (?P<series>[^.()]{3,150})(?:\(\))?, vol (?P<volume>\d{1,5})(?: ?\.)"
+    r" (?P<publisher>[^,.\d]{3,60}), (?P<address>[^.\d]{2,40})\.?"
+)
 #: A well-known publisher after the name of a book, with the place before or after it.
 _LAST_IMPRINT = re.compile(
     r"(?:\. [A-Z][^.:]{1,30}:|,) (?P<publisher>[A-Z][^,:.]{1,50})(?:, [A-Z][\w ]{1,25}){0,2}$"
@@ -130,6 +142,17 @@ def add_book_of_essay(record: Record, text: str) -> bool:
     record.container, _, editors = found["book"].partition(", edited by ")
     record.editors, record.publisher, record.type = parse_names(editors), publisher, "chapter"
     record.year, record.pages = record.year or int(found["year"]), found["pages"]
+    return True
+
+
+def add_springer_book(record: Record, text: str) -> bool:
+    """Fill in the book and its series, if the text is in the form that Springer Link offers."""
+    if not (found := _SPRINGER_BOOK.fullmatch(text)):
+        return False
+    record.editors, record.container = parse_names(found["editors"]), found["book"]
+    record.series, record.volume = found["series"], found["volume"]
+    record.publisher, record.address = found["publisher"], found["address"]
+    record.type = "paper-conference" if found["meeting"] else "chapter"
     return True
 
 

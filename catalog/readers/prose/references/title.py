@@ -75,7 +75,7 @@ _AFTERTHOUGHT = re.compile(
     rf"|Internet\]|Online\]|dissertation\])|\({YEAR}[a-z]?\)(?:[.,]|$)|arXiv(?::| preprint))"
 )
 _VOLUME_AND_PAGE = re.compile(
-    rf"[.,]? \(?(?:{YEAR}\)?[,;] ?)?[A-Z]?\d+(?: ?\([\w-]+\)[,:]?|[,:]) ?[A-Z]?\d+"
+    rf"[.,]? \(?(?:{YEAR}\)?[,;] ?)?[A-Z]?\d+(?: ?\([\w-]+\)[,:]?|[,:]) ?[A-Za-z]?\d+"
     r"(?:[A-Z]\d+)?(?:[-–]\w+)?"
     rf"(?:,? \(?{YEAR}[a-z]?\)?)?\.?(?:$| (?:doi|DOI|https?|PMID)\b)"
 )
