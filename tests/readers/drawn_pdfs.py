@@ -8,7 +8,10 @@ PROSE = "the tide sorts the pebbles of every beach by size and then by their sha
 
 
 def drawn(*pages, info="", trailer=""):
-    """A PDF whose pages hold lines of (x, y, size, text). A text that starts with * is bold."""
+    """A PDF whose pages hold lines of (x, y, size, text). A text that starts with * is bold.
+
+    The text "_" is drawn as TeX draws it: a rule, and no character.
+    """
     fonts = "".join(
         f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /Times-{name}"
         " /Encoding /WinAnsiEncoding >> "
@@ -23,7 +26,9 @@ def drawn(*pages, info="", trailer=""):
     objects = [f"<< {each} >>" for each in objects]
     for lines in pages:
         content = "\n".join(
-            f"BT /{'RB'[text[0] == '*']} {size} Tf {x} {y} Td"
+            f"{x} {y} {0.3 * size} 0.4 re f"
+            if text == "_"
+            else f"BT /{'RB'[text[0] == '*']} {size} Tf {x} {y} Td"
             f" <{text.lstrip('*').encode('cp1252').hex()}> Tj ET"
             for x, y, size, text in lines
         )

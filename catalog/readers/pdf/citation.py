@@ -162,7 +162,12 @@ def _year(text: str) -> int | None:
 
     Pages and volumes can look like years, so the surest places for one are tried first.
     """
-    places = (rf"\({YEAR}\)", rf"{_MONTH}(?: {_DAY})?,? {YEAR}|{YEAR};")
+    places = (
+        rf"\({YEAR}\)",
+        rf"{_MONTH}(?: {_DAY})?,? {YEAR}|{YEAR};",
+        # Proceedings may come out in the year after the one in their conference's name.
+        rf"\bpp\. ?\d+ ?[–−-] ?\d+, ({YEAR})\.?$",
+    )
     for place in places:
         if found := re.findall(place, text):
             return only_year(" ".join(found))

@@ -18,7 +18,7 @@ from catalog.readers.pdf.front import (
     own_doi,
     repeated_title,
     title_lines,
-    without_genre,
+    title_texts,
 )
 from catalog.readers.pdf.imprint import imprint
 from catalog.readers.pdf.process import Extraction, Line, Row, extract
@@ -160,7 +160,7 @@ def _from_page(
     lines: list[Line], title: range, following: list[Line], joiner: LineJoiner
 ) -> Record:
     return Record(
-        title=joiner.join(without_genre(lines[at]) for at in title).rstrip("* ") or None,
+        title=joiner.join(title_texts(lines, title)).rstrip("* ") or None,
         authors=authors(lines, title) if title else [],
         abstract=abstract(lines, title, following, joiner),
         doi=own_doi(lines),

@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from catalog.model import Name
-from catalog.readers.pdf.citation import read_citation
+from catalog.readers.pdf.citation import DATE, read_citation
 from catalog.readers.pdf.layout import (
     FOOT,
     HEAD,
@@ -19,13 +19,16 @@ from catalog.readers.pdf.layout import (
 from catalog.readers.pdf.process import Line
 from catalog.text.characters import repair_characters
 from catalog.text.fold import fold
-from catalog.text.names.bylines import is_byline
+from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.parsing import parse_display_name
 from catalog.text.tables import table
 from catalog.text.venues import read_venue
 
 #: In font sizes, the greatest distance between two lines of one title.
 _TITLE_LEADING = 2.2
+#: In the title's size, the greatest distance to a smaller line that goes on with it unannounced.
+#: LaTeX leaves up to 1.3, and a journal leaves more under its name.
+_SUBTITLE_LEADING = 1.35
 _MAX_TITLE = 300
 #: No more lines than this, a running head and a series' name, come before a repeated title.
 _TOP_LINES = 4
@@ -41,6 +44,7 @@ _GENRE = re.compile(
 #: A paper's number or an issue's, which a proceedings or a journal may set larger than the title.
 _CODE = re.compile(r"^[A-Z]+[\d-]{5}\S*$|(?i:\bvol(?:ume|\.) ?\d+,? (?:no|issue|number)\b)")
 _NOTICE = re.compile("|".join(table("imprints")["notices"]), re.I)
+_JOINING = frozenset(table("imprints")["joining"].split())
 _NOT_A_TITLE = re.compile(
     rf"{_GENRE.pattern}|open access$|(?:accepted |author )+manuscript$|article in press$"
     r"|abstract$|references$|bibliography$|contents$"
@@ -62,7 +66,7 @@ INSTITUTION = re.compile(
     r"@|\b(?:box \d|univ|institu|department|dept\b|school|college|facult|laborator"
     r"|labs?\b|cent(?:er|re)\b"
     r"|research|academy|hospital|inc\b|ltd\b|corporation|google|deepmind|microsoft|facebook"
-    r"|ai\b|usa\b|china\b|united |anonymous|correspond|equal contrib|received|accepted)",
+    r"|ai\b|usa\b|china\b|united |anonymous|job market|correspond|equal contrib|received|accepted)",
     re.I,
 )
 _SERIES = re.compile(r"\b(?:working|discussion) papers?\b|\bseries$", re.I)
@@ -114,7 +118,11 @@ def title_lines(lines: list[Line]) -> range:
     runs = [
         run for run in _runs(lines) if lines[run[0]].depth < limit and _may_be_title(lines, run)
     ]
-    larger = [run for run in runs if lines[run[0]].size > body + SAME_SIZE]
+    larger = [
+        _with_subtitle(lines, run, runs, body)
+        for run in runs
+        if lines[run[0]].size > body + SAME_SIZE
+    ]
     # A journal's name may be larger than the title, but no authors follow it.
     with_authors = [run for run in larger if any(map(names_on, lines[run.stop : run.stop + 2]))]
     bold = [run for run in runs if re.search("bold|medi|bx", lines[run[0]].font, re.I)][:1]
@@ -128,6 +136,36 @@ def title_lines(lines: list[Line]) -> range:
         ]
         return max(others, key=lambda run: lines[run[0]].size, default=largest)
     return largest
+
+
+def _with_subtitle(lines: list[Line], run: range, runs: list[range], body: float) -> range:
+    """Extend a title over the smaller lines that go on with it."""
+    below = next((each for each in runs if each.start == run.stop), None)
+    if not below:
+        return run
+    last, line, text = lines[run[-1]], lines[below[0]], _joined(lines, below)
+    if line.size > last.size - SAME_SIZE or is_sure_byline(text) or "\x03" in line.marked[:-4]:
+        return run
+    if last.text.endswith(":"):
+        is_subtitle = 0 < last.y - line.y < _TITLE_LEADING * last.size
+    else:
+        is_close = 0 < last.y - line.y < _SUBTITLE_LEADING * last.size
+        is_other = names_on(line) or INSTITUTION.search(text) or re.fullmatch(DATE, text)
+        is_subtitle = is_close and line.size > body + SAME_SIZE and not is_other
+    # Without authors further down, the smaller line may be theirs.
+    has_authors = any(map(names_on, lines[below.stop : below.stop + 2]))
+    return range(run.start, below.stop) if is_subtitle and has_authors else run
+
+
+def title_texts(lines: list[Line], title: range) -> list[str]:
+    """Return the words of a title's lines, with a colon where only the size parts a subtitle."""
+    texts = [without_genre(lines[at]) for at in title]
+    for at, (above, line) in enumerate(pairwise(lines[title.start : title.stop])):
+        is_smaller = line.size <= above.size - SAME_SIZE and not (above.text + line.text).isupper()
+        is_open = re.search(r"\W$", above.text) or above.text.rpartition(" ")[2] in _JOINING
+        if is_smaller and not is_open and line.text[:1].isupper():
+            texts[at] += ":"
+    return texts
 
 
 def repeated_title(lines: list[Line], title: str) -> range:

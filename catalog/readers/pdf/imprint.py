@@ -55,7 +55,7 @@ _PUBLISHED = re.compile(
 )
 _COPYRIGHT = re.compile(
     r"(?:[©Ⓒⓒ]|\bCopyright\b|(?:^|[.0] )c(?= ?\d{4} [A-Z]))[ :©c()]{0,6}"
-    r"(?:(?:The )?Author(?:\(s\)|s)?[ ,.]{0,2}|[A-Z][^\d;]{0,70} )?"
+    r"(?:(?:The )?Author(?:\(s\)|s)?[ ,.]{0,2}|[A-Z][^\d;]{0,100} )?"
     r"((?:1[89]|20)\d\d)\b(?![–-]\d)"
 )
 _DATE_OR_DOI = re.compile(r"(?:first )?published|epub\b|doi\b|https?:|10\.\d{4}", re.I)

@@ -53,6 +53,12 @@ _ACCENT = re.compile(f"[{re.escape(''.join(_ACCENTS))}]")
 _MAX_ACCENTS = 1000
 #: In font sizes, more than a kern and less than a space.
 _TOUCHING = 0.15
+_ADDRESS = re.compile(r"(?:\b10\.\d{4,9}/|https?://)\S++(?= \S)")
+_NEXT_WORD = re.compile(r" \S++")
+#: The most objects of a page that are searched, and rules kept. It bounds the work on a dense plot.
+_MAX_OBJECTS, _MAX_RULES = 20_000, 1000
+#: In points, the most that a rule for an underscore measures. TeX's is 0.4 by 3 in text.
+_RULE_HEIGHT, _RULE_WIDTH = 1.5, 10
 #: It holds the place of a character that was removed, so that the others keep their indexes.
 _GONE = "\0"
 # PDFium joins the lines around a hyphen and marks the place.
@@ -151,6 +157,23 @@ class _Page:
         if spaces and abs(self._box(after).left - self._box(before).right) < near:
             self._edits |= dict.fromkeys(spaces, _GONE)
 
+    def restore_underscores(self, sheet: Any) -> None:
+        """Put back the underscores of DOIs and URLs, which TeX draws as rules in a gap."""
+        ends = [address.end() for address in _ADDRESS.finditer(self._units)]
+        rules = list(islice(_short_rules(sheet), _MAX_RULES)) if ends else []
+        for at in ends if rules else ():
+            while (word := _NEXT_WORD.match(self._units, at)) and self._has_rule(at, rules):
+                self._edits[at] = "_"
+                at = word.end()
+
+    def _has_rule(self, at: int, rules: list[tuple[float, float]]) -> bool:
+        """Tell whether one of the rules lies at the foot of the space with this index."""
+        before, after = self._box(at - 1), self._box(at + 1)
+        size = before.top - before.bottom
+        return after.left - before.right < size and any(
+            before.right < x < after.left and abs(y - before.bottom) < size / 3 for x, y in rules
+        )
+
     def numbered_margins(self) -> set[_Margin]:
         """Return the margins that hold a manuscript's line numbers, and not a list's or table's."""
         lines = [line for line in _ROW.finditer(self._units) if not line[0].strip().isdigit()]
@@ -203,6 +226,18 @@ class _Page:
         box = raw.FS_RECTF()
         raw.FPDFText_GetLooseCharBox(self.text, self.character_index(at), box)
         return box
+
+
+def _short_rules(sheet: Any) -> Iterator[tuple[float, float]]:
+    """Yield the middle of each short level line. dvips draws them as images."""
+    edges = [ctypes.c_float() for _ in range(4)]
+    for at in range(min(raw.FPDFPage_CountObjects(sheet), _MAX_OBJECTS)):
+        drawn = raw.FPDFPage_GetObject(sheet, at)
+        is_shape = raw.FPDFPageObj_GetType(drawn) in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)
+        if is_shape and raw.FPDFPageObj_GetBounds(drawn, *edges):
+            left, bottom, right, top = (edge.value for edge in edges)
+            if top - bottom < _RULE_HEIGHT < right - left < _RULE_WIDTH:
+                yield (left + right) / 2, (bottom + top) / 2
 
 
 def _counted(numbers: list[_Number]) -> int:
@@ -269,6 +304,7 @@ def _read_pages(document: Any, margins: set[_Margin]) -> tuple[dict[str, Any], s
             else:
                 numbered |= page.numbered_margins()
             page.attach_accents()
+            page.restore_underscores(sheet)
             pages.append(page.content().replace(_GONE, ""))
             is_last = number >= len(document) - _LAST_PAGES
             may_list = may_list or is_last or bool(_LIST_START.search(pages[-1]))
@@ -312,8 +348,14 @@ def _glyphs(page: _Page) -> Iterator[_Glyph]:
     matrix, box, name = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
     text, edits, after_space = page.text, page.edits(), False
+    glyph = None
     for at in range(min(text.count_chars(), _MAX_LAID_OUT_CHARACTERS)):
         if edits.get(at) == _GONE:
+            continue
+        if glyph and edits.get(at) == "_":
+            # It replaces a space, which has no font or extent of its own.
+            raw.FPDFText_GetLooseCharBox(text, at + 1, box)
+            yield glyph._replace(text="_", x=glyph.right, right=box.left, after_space=False)
             continue
         character = edits.get(at) or chr(min(raw.FPDFText_GetUnicode(text, at), sys.maxunicode))
         if character.isspace():
@@ -329,7 +371,8 @@ def _glyphs(page: _Page) -> Iterator[_Glyph]:
         if size > 0 and math.isfinite(size + x.value + y.value + box.right):
             character = "-" if character in _BREAK_HYPHENS else character
             font = name.value.decode("latin-1")
-            yield _Glyph(character, x.value, box.right, y.value, size, font, after_space)
+            glyph = _Glyph(character, x.value, box.right, y.value, size, font, after_space)
+            yield glyph
         after_space = False
 
 

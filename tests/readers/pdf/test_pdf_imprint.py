@@ -362,3 +362,33 @@ def test_another_works_citation_in_mid_page_does_not_count(title, above, line):
 )
 def test_a_journals_name_may_take_two_lines(head):
     assert published(head) == ("Proceedings of the Pond Society", 2016)
+
+
+def test_proceedings_that_come_out_a_year_late_have_their_printed_year():
+    rights = "© The Author(s), under exclusive license to Springer Nature Switzerland AG 2023"
+    series = "B. Reed et al. (Eds.): ECML PKDD 2022, LNAI 13000, pp. 3–19, 2023."
+    assert published(foot=[rights, series]) == ("ECML PKDD", 2023)
+    assert published(foot=[rights]) == (None, 2023)
+
+
+@pytest.mark.parametrize(
+    ("rule", "doi"), [([(115, 60, 10, "_")], "10.5555/12_7"), ([], "10.5555/12")]
+)
+def test_an_underscore_that_is_drawn_as_a_rule_stays_in_the_doi(rule, doi):
+    foot = [(53.7, 60, 10, "doi:10.5555/12"), *rule, (118.5, 60, 10, "7")]
+    record = read(drawn(FIRST_PAGE + foot))
+    assert record.doi == doi
+    assert doi in record.full_text[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "y", "title"),
+    [
+        ("Tides and Pebbles:", 730, "Tides and Pebbles: Evidence from a Cold Beach"),
+        ("Tides and Pebbles", 720, "Tides and Pebbles: Evidence from a Cold Beach"),
+        ("Tides and Pebbles of the North", 750, "Tides and Pebbles of the North"),
+    ],
+)
+def test_a_title_goes_on_in_a_smaller_line_right_under_it(first, y, title):
+    lines = [(72, y, 20, first), (72, 700, 14, "Evidence from a Cold Beach")]
+    assert read(drawn(lines + FIRST_PAGE[1:])).title == title
