@@ -18,7 +18,12 @@ from catalog.readers.prose.paragraphs import (
     paragraphs,
     size,
 )
-from catalog.readers.prose.recognition import ARXIV_LISTING, why_not_papers, wording
+from catalog.readers.prose.recognition import (
+    ARXIV_LISTING,
+    why_not_papers,
+    without_non_papers,
+    wording,
+)
 from catalog.readers.prose.references.entry import parse_entry
 from catalog.readers.prose.references.lines import entry_text
 from catalog.readers.prose.references.vetting import vetted
@@ -84,6 +89,8 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     found = [*_records(parts, Heading.of_file(input.name)), *_doubtful_ending(runs)]
     if reason := why_not_papers(input, text, [each for each in found if isinstance(each, Record)]):
         raise NotPaperDataError(f"not a list of papers: {reason}")
+    if not input.trusted:
+        found = without_non_papers(found)
     records = [each for each in found if isinstance(each, Record)]
     top = text.lstrip().partition("\n")[0]
     if len(top.split()) <= _MAX_HEADING and is_schedule(top, "heading"):

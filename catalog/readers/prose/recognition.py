@@ -1,10 +1,12 @@
 """Recognises a plain list of papers, and says what any other text seems to be."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from catalog.model import Record
+from catalog.errors import NotPaperDataError
+from catalog.model import Problem, Record
 from catalog.readers.columns import load_table
 from catalog.readers.inputs import Input
 from catalog.readers.prose.paragraphs import ends_sentence
@@ -54,6 +56,33 @@ def why_not_papers(input: Input, text: str, records: list[Record]) -> str | None
     if reason and records and not input.in_folder:
         return f"{reason}; to read it as a list anyway, use --format list"
     return reason
+
+
+def without_non_papers(items: Iterable[Record | Problem]) -> list[Record | Problem]:
+    """Put a warning in place of each legend and line of a CV. Refuse a text of nothing else."""
+    kept: list[Record | Problem] = []
+    named = None
+    for item in items:
+        if isinstance(item, Record) and (what := _non_paper(item)):
+            named = f'{what}: "{item.title or item.abstract:.60}"'
+            kept.append(Problem("warning", item.place, f"not read, since it seems to be {named}"))
+        else:
+            kept.append(item)
+    if named and not any(isinstance(each, Record) for each in kept):
+        raise NotPaperDataError(f"not a list of papers: each entry seems to be {named}")
+    return kept
+
+
+def _non_paper(record: Record) -> str | None:
+    """Name what an entry is, if it only has the shape of a paper."""
+    if record.doi or record.arxiv or record.volume or record.pages:
+        return None
+    if wording("legend").match(record.title or record.abstract or "") and not record.authors:
+        return "the legend of a figure or table"
+    is_bare = not (record.abstract or record.links) and len(record.authors) < 2
+    if is_bare and wording("career").fullmatch(record.title or ""):
+        return "a post, degree or award in a CV"
+    return None
 
 
 def _kinds(sample: str) -> list[tuple[str, bool]]:

@@ -31,7 +31,7 @@ from catalog.readers.prose.markdown.links import is_scholarly
 from catalog.readers.prose.markdown.other_papers import SECOND_PAPER
 from catalog.readers.prose.markdown.remarks import mark_remarks
 from catalog.readers.prose.markdown.tables import read_table
-from catalog.readers.prose.recognition import ARXIV_LISTING
+from catalog.readers.prose.recognition import ARXIV_LISTING, without_non_papers
 from catalog.readers.prose.references.entry import doubtful
 from catalog.readers.prose.references.vetting import vetted
 from catalog.readers.prose.references.words import YEAR
@@ -101,7 +101,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     blocks = blocks_of(text)
     name = input.name.rpartition("/")[2]
     of_file = _scheduled(Heading.of_file(input.name), re.sub("[-_]", " ", name), Heading())
-    found = list(vetted([each for each, _ in _papers(blocks, text, of_file)]))
+    found = list(vetted(without_non_papers(each for each, _ in _papers(blocks, text, of_file))))
     records = [each for each in found if isinstance(each, Record)]
     if not records:
         first = f"; {found[0]}" if found else ""
