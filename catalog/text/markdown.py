@@ -13,6 +13,9 @@ _AUTOLINK = re.compile(r"<(\x01\d+\x02)>")
 _BOLD = re.compile(r"(?<!\\)(\*\*\*?)(?![\s*])((?:[^*]|\*(?!\*))++)(?<![\s\\])\1(?!\*)")
 # One star must open a word, since `a*b*c`, `A*` and `RRT*-Connect` are not emphasis.
 _ITALIC = re.compile(r"(?<![\w*\\^)\]}\x02])\*(?![\s*.,;:)/])([^*]++)(?<![\s\\(^])\*(?!\*)")
+# Three stars may close or open two kinds of emphasis at once, as in `**Sleep in *Apis***`.
+_INNER_LAST = re.compile(r"(?<=[\s(-])(\*\*?)(?![\s*.,;:)/])([^*]++)(?<![\s\\])\*\*\*(?!\*)")
+_INNER_FIRST = re.compile(r"(?<![\w*\\])\*\*\*(?![\s*])([^*]++)(?<![\s\\])(\*\*?)(?![\w*])")
 _UNDERSCORES = re.compile(r"(?<![\w\\}\x02/])(__?)(?![\s_{])([^_]++)(?<![\s\\])\1(?!\w)")
 _ESCAPED_STAR = re.compile(r"\\\*")
 
@@ -25,6 +28,9 @@ def resolve_markdown(text: str, placeholders: Placeholders) -> str:
         text = _AUTOLINK.sub(
             lambda match: match[1] if _is_url(match[1], placeholders) else match[0], text
         )
+    if "***" in text:
+        text = _INNER_LAST.sub(lambda match: match[2] + "***".removeprefix(match[1]), text)
+        text = _INNER_FIRST.sub(lambda match: "***".removeprefix(match[2]) + match[1], text)
     if "*" in text:
         text = _ITALIC.sub(r"\1", _BOLD.sub(_bold, text))
         text = _ESCAPED_STAR.sub("*", text)

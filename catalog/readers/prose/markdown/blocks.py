@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from catalog.readers.prose.headings import names_venue
 from catalog.readers.prose.markdown.citations import is_detail, sentences
-from catalog.readers.prose.markdown.fields import Field, labelled
+from catalog.readers.prose.markdown.fields import BOLD, Field, labelled
 from catalog.readers.prose.markdown.html import markdown_lines
 from catalog.readers.prose.markdown.links import (
     CLOSE,
@@ -28,7 +28,6 @@ _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _BULLET = re.compile(r"(\s*+)(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[(?:[ xX]|\d{1,4})\]\s+)?")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
 _RULE = re.compile(r"\s*(?:={3,}|-{3,}|\*{3,}|_{3,})\s*")
-_BOLD_LINE = re.compile(r"\*\*(?:[^*]|\*(?!\*))++\*\*\s*")
 #: A line may open with emoji before its title.
 _MARKED_START = re.compile(r"[^\x00-\x7f\w]{0,3}+\s*+(?::\w++: )?(?:\*\*|\[|<b>|<strong>)")
 _SHORT_FIELDS = ("authors", "venue", "date", "link", "arxiv", "doi")
@@ -145,7 +144,7 @@ def _opens_entry(line: str, above: str) -> bool:
         return False
     if label := labelled(line):
         return label.kind == "title"
-    if not _BOLD_LINE.fullmatch(line):
+    if not BOLD.fullmatch(line):
         return False
     ended = labelled(above)
     return bool(ended.value if ended else "://" in above) and not is_detail(line.strip("* "))

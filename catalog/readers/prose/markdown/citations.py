@@ -46,6 +46,8 @@ _EMPHASIS = re.compile(
 _BETWEEN_NAMES = re.compile(r"([,;]? (?:and|&) |[,;] )")
 #: What follows a journal's name: its year, or its volume.
 _NUMBER_NEXT = re.compile(r"[,.]? \(?\d")
+#: A volume and a page, which show even one word before them to be a journal's name.
+_VOLUME_NEXT = re.compile(r",? \d{1,4}(?: ?\(\d+\))?(?:: ?[A-Za-z]?\d|, (?:e\d|\d+[-–]\d))")
 #: Raised marks after a name, and the underlining of the lister's own.
 _NAME_MARKUP = re.compile(
     r"<sup>[\d,*†‡]*+(?:</sup>)?|\$?\^(?:\{[\d,*†‡]++\}|[\d*†‡]++)\$?|</?(?:u|ins)>"
@@ -229,7 +231,11 @@ def _take_italic_journal(record: Record, line: str) -> None:
         if is_person and line.endswith(", ", 0, italic.start()):
             # It is a journal or the last author, so the list cannot be called whole.
             record.more_authors = bool(record.authors)
-        elif read_venue(name) or (is_numbered and is_title_case(name)):
+        elif (
+            read_venue(name)
+            or (is_numbered and is_title_case(name))
+            or (" " not in name and not name.islower() and _VOLUME_NEXT.match(line, italic.end()))
+        ):
             record.venue = record.venue or name
 
 

@@ -9,6 +9,7 @@ from catalog.readers.prose.affiliations import is_affiliation
 from catalog.readers.prose.headings import names_venue
 from catalog.readers.prose.markdown.annotations import (
     MAX_TAGS,
+    has_cue,
     split_prefix,
     take_decision,
     take_details,
@@ -18,7 +19,9 @@ from catalog.readers.prose.markdown.annotations import (
 )
 from catalog.readers.prose.markdown.citations import is_detail, may_be_title, sentences, split_title
 from catalog.readers.prose.markdown.fields import (
+    BOLD,
     EMOJI,
+    STAR_IN_BOLD,
     Field,
     bare_line,
     labelled,
@@ -33,12 +36,14 @@ from catalog.readers.prose.markdown.links import (
     only_links,
     take_links,
 )
+from catalog.readers.prose.markdown.versions import plain_details, take_published
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.entry import parse_entry
-from catalog.readers.prose.references.lines import entry_text
+from catalog.readers.prose.references.lines import entry_text, starts_with_authors
+from catalog.readers.prose.references.words import listed, mentions
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline, is_sure_byline
-from catalog.text.venues import venue_and_year
+from catalog.text.venues import read_venue, venue_and_year
 
 #: The most characters in one entry: room for a thousand authors and an abstract.
 MAX_ENTRY = 30_000
@@ -59,9 +64,10 @@ _DECORATION = re.compile(
 _TASK_DATE = re.compile(r"(?<=\S )[✅⏳🛫➕❌] \d{4}-\d\d-\d\d")
 _LINE_BREAK = re.compile(r"</?br ?/?>|\\$", re.M)
 _MARKED = re.compile(
-    r"\*\*(?P<bold>(?:[^*\\\n]|\\.|\*(?!\*))++)\*\*|(?<!\w)__(?P<strong>[^_\n]++)__"
+    rf"\*\*(?P<bold>(?:[^*\\\n]|\\.|{STAR_IN_BOLD})++)\*\*|(?<!\w)__(?P<strong>[^_\n]++)__"
     rf"|(?<![^\s(])[“\"](?P<quoted>[^\"“”\n]++)[”\"]|{OPEN}(?P<link>[^{OPEN}{CLOSE}]*+){CLOSE}"
-    r"|(?<![\w*\\])\*(?P<italic>[^*\s](?:[^*\\\n]|\\.)*+)\*|(?<!\w)_(?P<slanted>[^_\n]++)_(?!\w)"
+    r"|(?<![\w*\\])\*(?P<italic>[^*\s](?:[^*\\\n]|\\.|(?<= )\*\*[^*\n]++\*\*)*+)\*"
+    r"|(?<!\w)_(?P<slanted>[^_\n]++)_(?!\w)"
 )
 #: A first line in bold that ends in a hard break.
 _TITLE_LINE = re.compile(
@@ -111,6 +117,8 @@ _NICKNAME = re.compile(
     rf"(?P<title>(?:(?! [-–—|] | by )[^.,*()\[\]\n{OPEN}{GAP}]){{1,{_MAX_TITLE}}}+)"
     r"(?!, [a-z])"
 )
+#: A phrase in bold that a colon, a dash or its own brackets set off from what follows.
+_BOLD_LABEL = re.compile(r"\*\*(?P<label>[^*\n]{1,60}+)\*\*(?: ?:| [-–—|]|(?<=[:\]]\*\*)) ++(?=\S)")
 _LEADING_TAGS = re.compile(rf"(?:[\s{GAP}]|\([^()]{{1,40}}\)|\[[^\[\]]{{1,40}}\]|`[^`]{{1,40}}`)+")
 
 
@@ -144,6 +152,8 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     for field in fields:
         if field.kind != "title":
             take_field(record, field, definitions)
+    if not record.title:
+        text = _take_labelled_reference(record, text)
     title, rest = (None, text) if record.title else _title_and_rest(text)
     named = _NICKNAME.match(text)
     is_one_word = named and title == named["name"] and " " not in named["name"]
@@ -156,9 +166,9 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
         record.title = unescaped(_without_marks(title))
     # Under a heading, its repetition in bold is no author.
     rest = "\n".join(line for line in rest.split("\n") if line.strip("* ") != record.title)
-    rest = unescaped(re.sub(f"[{OPEN}{CLOSE}]", "", rest).replace(GAP, " | "))
     take_venue(record, prefix)
-    take_details(record, rest)
+    take_details(record, plain_details(rest))
+    take_published(record, links)
     sole = _SOLE_AUTHOR.match(text)
     if sole and not (record.authors or record.venue or is_word(sole[1])):
         record.authors = [Name(family=sole[1])]
@@ -177,8 +187,7 @@ def _take_reference(record: Record, text: str, title: str) -> bool:
     if not re.search(r"\b[A-Z]{1,2}\. ", title) and not is_byline(_without_marks(title)):
         return False
     tags = _LEADING_TAGS.match(line)
-    line = line[tags.end() if tags else 0 :].partition(GAP)[0]
-    line = re.sub(rf"\*\*|__|[{OPEN}{CLOSE}†‡]", "", line).strip()
+    line = _as_typed(line[tags.end() if tags else 0 :])
     parsed = parse_entry(entry_text(line), [])
     if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure:
         return False
@@ -188,9 +197,47 @@ def _take_reference(record: Record, text: str, title: str) -> bool:
         return False
     if _without_marks(title).partition(".")[0] not in names:
         return False
+    _fill_in(record, work)
+    return True
+
+
+def _take_labelled_reference(record: Record, text: str) -> str:
+    """Read a typed reference that follows a label in bold, and return the text that is left.
+
+    In "**Mask R-CNN**: He, K. (2017). ICCV." the bold words are the title, and nothing is taken.
+    """
+    line, _, below = text.partition("\n")
+    found = _BOLD_LABEL.match(line)
+    if not found or not starts_with_authors(cited := _as_typed(line[found.end() :])):
+        return text
+    label = re.sub(f"[{OPEN}{CLOSE}]", "", found["label"]).strip("[]: ")
+    parsed = parse_entry(entry_text(cited), [])
+    if isinstance(parsed, str) or not (title := parsed.record.title) or read_venue(title):
+        return text
+    work = parsed.record
+    is_placed = work.container or work.publisher
+    # With no source after it, what seems the title may be the journal of the words in bold.
+    if not is_placed and (work.volume or is_detail(title) or mentions(title, "source")):
+        return text
+    if parsed.doubt or not (is_placed or len(label.split()) <= _MAX_STRESSED < len(title.split())):
+        record.extra[DESCRIPTION] = title
+        return text
+    _fill_in(record, work)
+    if not (take_venue(record, label) or take_decision(record, label)):
+        record.extra["label"] = label
+    # After the reference's links there may be a venue or a decision.
+    return f"{line.partition(GAP)[2]}\n{below}"
+
+
+def _as_typed(line: str) -> str:
+    """Return a line up to its first labelled link, without bold or the marks of links."""
+    return re.sub(rf"\*\*|__|[{OPEN}{CLOSE}†‡]", "", line.partition(GAP)[0]).strip()
+
+
+def _fill_in(record: Record, work: Record) -> None:
     for part in _REFERENCE_PARTS:
         setattr(record, part, getattr(record, part) or getattr(work, part))
-    return True
+    record.more_authors = record.more_authors or work.more_authors
 
 
 def _stands_over_fields(first: str, below: str) -> bool:
@@ -199,7 +246,7 @@ def _stands_over_fields(first: str, below: str) -> bool:
     if (own and own.kind) or re.search(r", [A-Z]\.|et al\.|^\\\[", bare):
         return False
     kinds = [label and label.kind for label in map(labelled, below.strip().split("\n"))]
-    if re.fullmatch(r"\*\*(?:[^*]|\*(?!\*))++\*\*", bare):
+    if BOLD.fullmatch(bare):
         is_tagged = _NUMBER.match(bare[2:]) or (bare[2] == "[" and "](" not in bare and below)
         is_known = is_tagged or not _DETAILS.isdisjoint(kinds)
         return bool(is_known) and "title" not in kinds and not is_sure_byline(bare.strip("*"))
@@ -364,6 +411,9 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
                 or match is not marked[-1]
             )
         )
+        # A name goes on with a subtitle, but not with authors.
+        if is_name and match is marked[-1] and starts_with_authors(_as_typed(after.lstrip(": "))):
+            is_name = False
         is_name = is_name or bool(match["quoted"] and after.startswith(":"))
         # What follows a whole linked title in lower case is said about it.
         is_linked = len((match["link"] or "").split()) > _MAX_STRESSED and after.startswith(" ")
@@ -371,7 +421,7 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
             head, bracket, tail = _without_marks(_inside(match)).rpartition(" (")
             if bracket and re.search(r"\d\d", tail) and is_detail(f"({tail}"):
                 return head, f"{before}\n({tail}\n{after}"
-            return _inside(match), f"{before}\n{after}"
+            return _inside(match), f"{before}\n{after.removeprefix(': ')}"
     tags = _LEADING_TAGS.match(text)
     start = tags.end() if tags else 0
     title, rest = split_title(re.sub(r"\*\*|(?<=\w) (?=:)", "", text[start:]).replace(GAP, " | "))
@@ -454,10 +504,30 @@ def _is_within_title(match: re.Match[str]) -> bool:
     if match["link"] or match["bold"] or len(_inside(match).split()) > _MAX_STRESSED:
         return False
     before, after = match.string[: match.start()], match.string[match.end() :]
-    if not (re.search(r"[^\W\d] $", before[-2:]) and re.match(r" (?!by )[^\W\d]", after)):
+    lead = sentences(before)[-1] if re.search(r"[^\W\d] $", before[-2:]) else ""
+    tail = sentences(after.partition(GAP)[0])[0] if re.match(r" (?!by )[^\W\d]", after) else ""
+    clause = re.split(r",| [(\[]", tail)[0]
+    # Words after "in" name the venue, unless another follows them.
+    has_other_venue = read_venue(tail[len(clause) :].strip(" ,()[]")) and not read_venue(clause)
+    goes_on = _may_be_title_part(clause) or bool(clause.startswith("in ") and has_other_venue)
+    if lead and tail:
+        return _may_be_title_part(lead) and (goes_on or not is_detail(tail))
+    # At a title's edge it takes more, since a marked title may have a remark or a name beside it.
+    if lead:
+        *others, last = lead.split()
+        is_open = last in listed("minor") or (is_title_case(lead) and " " not in _inside(match))
+        return bool(others) and is_open and _may_be_title_part(lead) and not has_cue(lead)
+    is_continued = clause.partition(" ")[0] in listed("minor") and is_title_case(clause)
+    return not before.strip() and is_continued and goes_on
+
+
+def _may_be_title_part(words: str) -> bool:
+    """Tell whether words are no detail, or only look like a name, as "Small Transformers" does."""
+    bare = re.sub("^[Ii]n ", "", words)
+    if read_venue(bare) or (bare != words and mentions(bare, "source")):
         return False
-    lead, tail = sentences(before)[-1], sentences(after.partition(GAP)[0])[0]
-    return not is_detail(lead) and not is_detail(tail)
+    is_plain = all(is_word(word) or word in listed("minor") for word in words.lower().split())
+    return not is_detail(words) or (is_plain and not is_sure_byline(bare))
 
 
 def _marked_phrases(text: str) -> list[re.Match[str]]:

@@ -23,6 +23,9 @@ from catalog.text.names.et_al import is_cut
 from catalog.text.names.parsing import parse_names
 
 EMOJI = r"(?<!\w):[a-z][a-z0-9_+-]{1,30}:|[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f]\u200d?"
+#: A star that does not end bold text. Of three in a row, the first closes italics inside it.
+STAR_IN_BOLD = r"\*(?!\*(?!\*))"
+BOLD = re.compile(rf"\*\*(?:[^*]|{STAR_IN_BOLD})++\*\*\s*")
 _ICONS = re.compile(rf"^(?:{EMOJI}|\s)++")
 _ICONS_IN_BOLD = re.compile(rf"^\*\*(?:{EMOJI}|\s)++")
 _ESCAPE = re.compile(r"\\([\\`*\[\]<>|~$_&#.)+=-])")
