@@ -123,3 +123,10 @@ def test_a_cvs_posts_and_awards_are_no_papers(parse, title, is_paper):
     parsed = parse("\n".join(lines), format="markdown")
     assert (title in parsed.titles) == is_paper
     assert any("in a CV" in each for each in parsed.told) != is_paper
+
+
+def test_a_cv_in_the_form_of_references_is_refused(parse):
+    posts = ("Assistant Professor", "Postdoctoral Fellow", "Young Investigator Award")
+    text = "\n".join(f"Loon, A. (201{n}). {post}. Pond University." for n, post in enumerate(posts))
+    with pytest.raises(NotPaperDataError, match="in a CV"):
+        parse(text)

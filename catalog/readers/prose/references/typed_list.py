@@ -8,7 +8,7 @@ from itertools import chain
 from catalog.errors import NotPaperDataError
 from catalog.model import Name, Problem, Record
 from catalog.readers.inputs import Input
-from catalog.readers.prose.recognition import is_unread_export
+from catalog.readers.prose.recognition import is_unread_export, without_non_papers
 from catalog.readers.prose.references import sciencedirect
 from catalog.readers.prose.references.appended import Appended, split_appended
 from catalog.readers.prose.references.authors import may_be_organisation
@@ -97,7 +97,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     if first and not any(_is_sure(entry.text) for entry in found[:first]):
         yield Problem("warning", f"line {found[0].line}", "not read: the text above the heading")
         found = found[first:]
-    items = list(vetted(_with_appended(list(_records(found)), appended)))
+    items = list(vetted(without_non_papers(_with_appended(list(_records(found)), appended))))
     if not any(isinstance(item, Record) for item in items):
         raise NotPaperDataError("no reference found; each must start with its authors")
     _keep_organisations_whole([item for item in items if isinstance(item, Record)])
