@@ -1,6 +1,6 @@
 """One gzipped file in the shape of arXiv's snapshot, with ten times the corpus's papers.
 
-`--papers 3000000` is all of arXiv, which takes an hour and 25 GB. Past a million papers, it leaves
+`--papers 3000000` is all of arXiv, which takes an hour and a half and 25 GB. Past a million papers, it leaves
 out neighbours, themes and the other search engines.
 """
 
@@ -192,6 +192,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--papers", type=int, default=PAPERS)
     count = parser.parse_args().papers
+    # A shell's background job ignores Ctrl-C, and the ingest that is to be stopped would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     folder = Path(scratch().name)
     small, large = folder / "corpus.db", folder / "large.db"
     ingests(folder, small, large, count)
