@@ -17,7 +17,7 @@ from catalog.identity.publication import (
     is_issued_alone,
     is_online_first,
     may_be_another_kind_of_work,
-    may_have_two_issuers,
+    may_be_two_releases,
     numbers,
     page_range,
     page_span,
@@ -381,7 +381,7 @@ def _doubt_about_title(pair: Pair) -> str | None:
     ):
         return "perhaps a meeting abstract and its paper"
     is_dated_apart = _have_two_dates(a, b) and not _is_one_edition(pair)
-    if is_issued_alone(a) and a.type == b.type and (is_dated_apart or may_have_two_issuers(a, b)):
+    if is_issued_alone(a) and a.type == b.type and (is_dated_apart or may_be_two_releases(a, b)):
         return "perhaps another edition"
     if pair.unrelated_abstracts:
         return "unrelated abstracts"

@@ -177,8 +177,13 @@ def is_issued_alone(record: Record) -> bool:
     return record.type in (*_STANDALONE, "report", "speech", "standard")
 
 
-def may_have_two_issuers(a: Record, b: Record) -> bool:
-    """Tell whether two theses or reports name other institutions. A book's has many imprints."""
+def may_be_two_releases(a: Record, b: Record) -> bool:
+    """Tell whether two works that are issued alone have other versions or other institutions."""
+    named = (r.extra.get("version") or r.extra.get("versionNumber") or "" for r in (a, b))
+    versions = (str(version).lstrip("vV") for version in named)
+    if _agree(*versions) is False:
+        return True
+    # A book's publisher has many names and imprints.
     if a.type not in ("thesis", "report") or not (a.publisher and b.publisher):
         return False
     return not venue_names_agree(a.publisher, b.publisher)

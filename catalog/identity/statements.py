@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from catalog.identity.evidence import Pair
 from catalog.identity.identifiers import own_identifiers
-from catalog.identity.publication import Place, first_number, is_issued_alone, venue_of
+from catalog.identity.publication import Place, first_number, venue_of
 from catalog.identity.similarity import Similarity, compare_titles
 from catalog.identity.venue_names import venue_names_agree
 from catalog.identity.words import MEETING
@@ -13,7 +13,7 @@ from catalog.model import Record
 from catalog.text.tokens import letters, words
 
 #: The fields whose name says what their number counts.
-_NUMBERED = ("chapter", "version", "versionNumber", "part", "revision")
+_NUMBERED = ("chapter", "version", "part", "revision")
 #: The fields of free text in which people tell one work from its namesakes.
 _DESCRIPTIVE = ("note", "addendum", "titleaddon", "howpublished", "type", "reference")
 #: Only so much of a field is searched, which bounds the cost of a huge note.
@@ -35,17 +35,15 @@ _INCIDENTAL = re.compile(r"[?&]utm_.*|(?:/index)?\.(?:html?|php|pdf)$")
 def contradiction(pair: Pair) -> str | None:
     """Say what the records state differently, unless an id, pages or an abstract show them one."""
     a, b = pair.a, pair.b
-    if pair.shared_id or pair.place is Place.SAME_PAGES:
-        return None
-    # A copy on another site, and a later version of data or code, keep the abstract.
-    if _are_on_two_sites(a, b):
+    # A copy on another site keeps the abstract.
+    if not pair.shared_id and _are_on_two_sites(a, b):
         return "pages of two sites"
-    if (not pair.same_abstract or is_issued_alone(a)) and (first := _stated_numbers(a)):
+    if pair.shared_id or pair.place is Place.SAME_PAGES or pair.same_abstract:
+        return None
+    if first := _stated_numbers(a):
         for label, numbers in _stated_numbers(b).items():
             if label in first and numbers.isdisjoint(first[label]):
                 return f"different {label} numbers"
-    if pair.same_abstract:
-        return None
     if a.subtitle and b.subtitle and compare_titles(a.subtitle, b.subtitle) < Similarity.NEAR:
         return "different subtitles"
     if _are_in_two_parts(a.container, b.container):
@@ -72,8 +70,7 @@ def _are_named_apart(a: str | None, b: str | None) -> bool:
 def _stated_numbers(record: Record) -> dict[str, set[str]]:
     """Return the numbers that a record gives itself, by what they count, such as "version"."""
     extra = record.extra
-    given = {name.removesuffix("Number"): extra[name] for name in _NUMBERED if name in extra}
-    texts = [f"{name} {str(value).lstrip('{vV')}" for name, value in given.items()]
+    texts = [f"{name} {str(extra[name]).lstrip('{vV')}" for name in _NUMBERED if name in extra]
     texts += [str(extra[name]) for name in _DESCRIPTIVE if name in extra]
     if record.container and not record.type:  # BibTeX's `howpublished`.
         texts.append(record.container)
@@ -90,7 +87,10 @@ def _are_on_two_sites(a: Record, b: Record) -> bool:
     """Tell whether two web pages or posts have addresses, but no site in common."""
     if not {a.type, b.type} <= {"webpage", "post-weblog", "post"}:
         return False
-    one, other = ({site for site, _ in _addresses(record)} for record in (a, b))
+    one, other = (
+        {_ADDRESS.sub(r"\1", link.url.lower().partition("#")[0]) for link in r.links}
+        for r in (a, b)
+    )
     return bool(one and other) and one.isdisjoint(other)
 
 

@@ -111,3 +111,15 @@ def test_a_series_stands_for_its_conference_on_the_same_pages(record, pages, rel
     paper = record(container="Conference on Shores", pages="234-241")
     listed = record(container="Lecture Notes in Computer Science", volume="9351", pages=pages)
     assert compare(paper, listed).relation == relation
+
+
+@pytest.mark.parametrize("versions", [("1.0a", "1.0b"), ("alpha", "beta")])
+def test_versions_that_differ_in_letters_go_to_review(record, versions):
+    a, b = (record(type="software", extra={"version": each}) for each in versions)
+    assert compare(a, b).relation == "doubtful"
+
+
+def test_pages_of_two_sites_go_to_review_whatever_their_links_are(record):
+    urls = ("https://example.org/a.pdf", "https://example.net/a.pdf")
+    a, b = (record(type="webpage", links=[Link("pdf", url)]) for url in urls)
+    assert compare(a, b).relation == "doubtful"
