@@ -89,8 +89,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     found = [*_records(parts, Heading.of_file(input.name)), *_doubtful_ending(runs)]
     if reason := why_not_papers(input, text, [each for each in found if isinstance(each, Record)]):
         raise NotPaperDataError(f"not a list of papers: {reason}")
-    if not input.trusted:
-        found = without_non_papers(found)
+    found = without_non_papers(input, found)
     records = [each for each in found if isinstance(each, Record)]
     top = text.lstrip().partition("\n")[0]
     if len(top.split()) <= _MAX_HEADING and is_schedule(top, "heading"):

@@ -58,8 +58,10 @@ def why_not_papers(input: Input, text: str, records: list[Record]) -> str | None
     return reason
 
 
-def without_non_papers(items: Iterable[Record | Problem]) -> list[Record | Problem]:
+def without_non_papers(input: Input, items: Iterable[Record | Problem]) -> list[Record | Problem]:
     """Put a warning in place of each legend and line of a CV. Refuse a text of nothing else."""
+    if input.trusted:
+        return list(items)
     kept: list[Record | Problem] = []
     named = None
     for item in items:

@@ -130,3 +130,16 @@ def test_a_cv_in_the_form_of_references_is_refused(parse):
     text = "\n".join(f"Loon, A. (201{n}). {post}. Pond University." for n, post in enumerate(posts))
     with pytest.raises(NotPaperDataError, match="in a CV"):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Loon, A. (2019). Young Investigator Award. Pond University Press.\n",
+        "# Papers\n- **Young Investigator Award** (ICML 2021)\n",
+    ],
+)
+def test_what_only_looks_like_a_cv_can_be_forced(catalog, write, text):
+    path = write("list.txt", text)
+    assert catalog.ingest(path, quick=True).added == 0
+    assert catalog.ingest(path, quick=True, force=True).added == 1

@@ -101,7 +101,9 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     blocks = blocks_of(text)
     name = input.name.rpartition("/")[2]
     of_file = _scheduled(Heading.of_file(input.name), re.sub("[-_]", " ", name), Heading())
-    found = list(vetted(without_non_papers(each for each, _ in _papers(blocks, text, of_file))))
+    found = list(
+        vetted(without_non_papers(input, (each for each, _ in _papers(blocks, text, of_file))))
+    )
     records = [each for each in found if isinstance(each, Record)]
     if not records:
         first = f"; {found[0]}" if found else ""

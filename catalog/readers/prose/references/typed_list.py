@@ -97,7 +97,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     if first and not any(_is_sure(entry.text) for entry in found[:first]):
         yield Problem("warning", f"line {found[0].line}", "not read: the text above the heading")
         found = found[first:]
-    items = list(vetted(without_non_papers(_with_appended(list(_records(found)), appended))))
+    items = list(vetted(without_non_papers(input, _with_appended(list(_records(found)), appended))))
     if not any(isinstance(item, Record) for item in items):
         raise NotPaperDataError("no reference found; each must start with its authors")
     _keep_organisations_whole([item for item in items if isinstance(item, Record)])
