@@ -11,7 +11,6 @@ from catalog.identity.words import (
     JOURNAL,
     MEETING,
     NO_VOLUME_YET,
-    PREPRINT_DOI,
     PREPRINT_SERVER,
     REPOSITORY,
     REPOSITORY_DOI,
@@ -19,6 +18,7 @@ from catalog.identity.words import (
 )
 from catalog.model import UNPUBLISHED, Appearance, Record
 from catalog.text.cited_fields import STATUS, unpublished_statuses
+from catalog.text.preprints import PREPRINT_DOI
 from catalog.text.tokens import words
 from catalog.text.venues import known_venue
 

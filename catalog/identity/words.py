@@ -30,7 +30,6 @@ NICKNAMES: dict[str, str] = _LISTS["nicknames"]
 NO_VOLUME_YET = frozenset(_LISTS["no_volume_yet"])
 NOBODY = word_list("identity.nobody")
 PREPRINT_SERVER = re.compile(rf"(?:{'|'.join(_LISTS['preprint_servers'])})\b")
-PREPRINT_DOI = re.compile(rf"10\.(?:{'|'.join(_LISTS['preprint_dois'])})")
 SERIES = re.compile(rf"(?:{'|'.join(_LISTS['series'])})\b")
 REPOSITORY = re.compile(rf"(?:{'|'.join(_LISTS['repositories'])})\b")
 REPOSITORY_DOI = re.compile(rf"10\.(?:{'|'.join(_LISTS['repository_dois'])})")

@@ -8,8 +8,8 @@ from functools import cache
 from catalog.errors import InputError
 from catalog.model import Problem, Record
 from catalog.readers.columns import load_table, normalize_label
+from catalog.readers.doubtful_names import DoubtfulNames
 from catalog.readers.prose.markdown.links import is_scholarly
-from catalog.text.names.words import may_be_a_firm
 
 #: Fewer records than this may share a title or a paper by chance, as a journal's editorials do.
 _MANY = 5
@@ -20,7 +20,7 @@ _STRAY = 20
 _START = 200
 #: The most words in a job title. Posters that are listed by name and e-mail mostly have more.
 _MAX_JOB_WORDS = 5
-#: The most doubtful bylines of one kind that a file's warnings name.
+#: The most unused columns that a warning names.
 _NAMED = 5
 #: The formats whose columns or keys may hold anything, and which `--map` can name.
 _TABLES = frozenset({"csv", "xlsx", "parquet", "json", "yaml"})
@@ -96,14 +96,11 @@ class Plausibility:
         self._first_odd = ""
         self._staff = 0
         self._first_staff = ""
-        self._bylines = 0
+        self._names = DoubtfulNames()
         self._table = _BareTable()
-        #: The place and the text of each byline such as "Hugging Face", and "Ernst & Young".
-        self._firms: list[tuple[str, str]] = []
-        self._partners: list[tuple[str, str]] = []
 
     def add(self, record: Record) -> None:
-        self._add_byline(record)
+        self._names.add(record)
         if self._format in _TABLES:
             self._table.add(record)
         if not (title := (record.title or "")[:_START].strip()):
@@ -129,20 +126,7 @@ class Plausibility:
                     "try --format or --map, or load it as it is with --force"
                 )
             yield Problem("warning", "", f"this may be misread: {cause}")
-        # Where family names alone are the file's habit, they are people's.
-        are_odd = len(self._partners) * 2 <= self._bylines or self._bylines == 1
-        for found, what in ((self._firms, "a person"), (self._partners * are_odd, "two people")):
-            for place, name in found[:_NAMED]:
-                cause = f'"{name}" is read as {what}; if it is an organisation, put it in braces'
-                yield Problem("warning", place, cause)
-
-    def _add_byline(self, record: Record) -> None:
-        names = record.authors
-        self._bylines += bool(names)
-        if len(names) == 1 and may_be_a_firm(names[0]):
-            self._firms.append((record.place, str(names[0])))
-        elif len(names) == 2 and not any(name.given or name.literal for name in names):
-            self._partners.append((record.place, " & ".join(map(str, names))))
+        yield from self._names.warnings()
 
     def _doubts(self) -> Iterator[tuple[str, bool]]:
         total = self._titles.total()

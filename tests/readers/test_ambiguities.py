@@ -65,6 +65,52 @@ def test_a_table_of_family_names_gets_no_warning():
     assert read("title,author\nHerons,Loon & Reed\nGeese,Marsh & Young\n", "csv")[1] == []
 
 
+def test_bare_names_that_may_be_pairs_get_a_warning():
+    table = 'title,author\nHerons,"Okafor, Ngozi, Berg, Nils"\nGeese,"{}"\n'
+    _, [warning] = read(table.format("Ada Loon"), "csv")
+    assert "line 2" in warning and '"Okafor, Ngozi, Berg, Nils" is read as family names' in warning
+    assert read(table.format("Loon, Reed, Marsh"), "csv")[1] == []
+
+
+@pytest.mark.parametrize(
+    ("authors", "people", "warning"),
+    [
+        ("Anna Loon, Peter Reed", 2, "is read as several people"),
+        ("Ada Loon, Bo Reed, Cy Marsh and Di Young", 4, "is read as several people"),
+        ("Ngozi Okafor, Nils Berg", 1, '"Ngozi Okafor, Nils Berg" is read as one person'),
+        ("Ngozi Okafor, Nils Berg and Cy Marsh", 2, '"Ngozi Okafor, Nils Berg" is read as one'),
+        ("Garcia Lopez, Ana Belen", 1, None),
+        ("van der Ploeg, Sanne Marijke", 1, None),
+        ("Lloyd Tarvick, Odo J.", 1, None),
+        ("Quillon Brell, Ines Mirelle and Loon, Ada", 2, None),
+        ("{Pond Trust, Marsh Office}", 1, None),
+    ],
+)
+def test_a_comma_between_people_in_bibtex_gets_a_warning(authors, people, warning):
+    [record], warnings = read(f"@article{{a, title={{Herons}}, author={{{authors}}}}}", "bibtex")
+    assert len(record.authors) == people
+    assert [warning in text for text in warnings] == [True] * bool(warning)
+
+
+def test_warnings_on_names_count_those_that_they_leave_out():
+    entry = "@article{{a{0}, title={{Herons {0}}}, author={{Anna Loon, Peter Reed}}}}\n"
+    _, warnings = read("".join(map(entry.format, range(8))), "bibtex")
+    assert len(warnings) == 5 and warnings[-1].endswith("(and 3 more)")
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("IEEE Spectrum", ["IEEE Spectrum"]),
+        ("Garcia Lopez, Ana Belen", ["Ana Belen Garcia Lopez"]),
+        ("Johnson Tarvick, Ana Reed", ["Johnson Tarvick", "Ana Reed"]),
+    ],
+)
+def test_words_of_a_name_are_turned_round_only_on_a_sign(cell, names):
+    [record], _ = read(f'title,author\nHerons,"{cell}"\n', "csv")
+    assert list(map(str, record.authors)) == names
+
+
 def test_a_year_is_a_title_only_beside_another_year():
     table = "title,author,year\n1984,George Orwell,{}\n"
     assert read(table.format(1949), "csv")[1] == []

@@ -17,9 +17,9 @@ from catalog.identity.publication import (
     publisher_doi,
 )
 from catalog.identity.similarity import differ_in_genre
-from catalog.identity.words import PREPRINT_DOI
 from catalog.model import Appearance, Paper, Record
 from catalog.text.cited_fields import unpublished_statuses
+from catalog.text.preprints import PREPRINT_DOI
 from catalog.text.tokens import letters
 
 #: The fields of a paper that say where it appeared.

@@ -14,7 +14,6 @@ from catalog.readers.pdf.abstract import abstract
 from catalog.readers.pdf.citation import DATE
 from catalog.readers.pdf.front import (
     authors,
-    letters,
     own_doi,
     repeated_title,
     title_lines,
@@ -29,6 +28,7 @@ from catalog.text.hyphenation import LineJoiner
 from catalog.text.names.bylines import is_byline
 from catalog.text.names.parsing import parse_names
 from catalog.text.records import is_empty
+from catalog.text.tokens import letters
 
 #: The largest file, which is held in memory. A scanned book has about 100 million bytes.
 MAX_BYTES = 500_000_000

@@ -18,10 +18,10 @@ from catalog.readers.pdf.layout import (
 )
 from catalog.readers.pdf.process import Line
 from catalog.text.characters import repair_characters
-from catalog.text.fold import fold
 from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.parsing import parse_display_name
 from catalog.text.tables import table
+from catalog.text.tokens import letters
 from catalog.text.venues import read_venue
 
 #: In font sizes, the greatest distance between two lines of one title.
@@ -180,11 +180,6 @@ def repeated_title(lines: list[Line], title: str) -> range:
             if text == wanted:
                 return range(start, at + 1)
     return range(0)
-
-
-def letters(text: str) -> str:
-    """Return only the letters and digits, without case or accents, to compare texts by."""
-    return re.sub(r"[\W_]", "", fold(text))
 
 
 def without_genre(line: Line) -> str:

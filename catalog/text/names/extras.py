@@ -163,7 +163,7 @@ def _ends_names_in_initials(text: str) -> bool:
     parts = [part.strip() for part in re.split("[,;]| and ", text) if part.strip()]
     if len(parts) == 1 or (len(parts) == 2 and is_initials(parts[1]) and "." in parts[1]):
         return True
-    if parts and all(map(_is_double_family, parts[::2])) and all(map(is_initials, parts[1::2])):
+    if parts and all(map(is_double_family, parts[::2])) and all(map(is_initials, parts[1::2])):
         return True
     for at, part in enumerate(parts):
         head, _, last = part.rpartition(" ")
@@ -175,9 +175,15 @@ def _ends_names_in_initials(text: str) -> bool:
     return False
 
 
-def _is_double_family(text: str) -> bool:
+def is_double_family(text: str) -> bool:
+    """Tell whether the words start with a common family name, as "Garcia Lopez" does."""
     words = fold(text).split()
     return len(words) > 1 and words[0] in _WORDS["families"] and "." not in text
+
+
+def are_common_families(text: str) -> bool:
+    """Tell whether each of the words is a common family name, so that none is a given one."""
+    return _WORDS["families"].issuperset(fold(text).split())
 
 
 def is_degree_or_role(text: str) -> bool:
@@ -236,7 +242,7 @@ def _cleaned(piece: str, degrees: frozenset[str]) -> str:
 
 def _starts_an_address(part: str, following: str, kept: list[str]) -> bool:
     # "Garcia Lopez, MIT" has initials, where "Odo Tarvick, MIT" has an employer.
-    if kept and is_initials(part) and _is_double_family(kept[-1]):
+    if kept and is_initials(part) and is_double_family(kept[-1]):
         return False
     if _is_street(part) or (_is_affiliation(part) and _is_whole_name(kept)):
         return True

@@ -11,7 +11,12 @@ from itertools import groupby, takewhile
 from catalog.model import Name
 from catalog.text.fold import fold
 from catalog.text.names import east_asian
-from catalog.text.names.extras import is_degree_or_role, without_et_al, without_extras
+from catalog.text.names.extras import (
+    are_common_families,
+    is_degree_or_role,
+    without_et_al,
+    without_extras,
+)
 from catalog.text.names.words import (
     CONJUNCTIONS,
     EAST_ASIAN_FAMILIES,
@@ -204,7 +209,8 @@ def _capital_family_first(words: list[str]) -> Name | None:
     if not (given and any(map(is_capital_name, family))) or "." in "".join(family):
         return None
     is_given = all(word[0].isupper() and not word.isupper() for word in given)
-    is_named = is_given and not is_common_given_name(family[0])
+    # "IEEE Spectrum" is nobody's name.
+    is_named = is_given and not (is_common_given_name(family[0]) or is_plain_english(given[0]))
     return Name(" ".join(given), " ".join(family)) if is_named else None
 
 
@@ -360,6 +366,8 @@ def _is_one_person(family: str, given: str) -> bool:
         return False
     if is_organisation(given) or min(family + given) > "\u2e80":
         return False
+    if len(words) == 2 and are_common_families(family) and not are_common_families(given_words[-1]):
+        return True
     return (
         all(word.lower() in PARTICLES for word in words[:-1])
         and (len(words) == 1 or is_particle(words[0]))

@@ -3,14 +3,14 @@
 import re
 from functools import cache
 
-from catalog.model import Name, Record
+from catalog.model import Record
 from catalog.readers.columns import load_table
 from catalog.readers.prose.affiliations import add_affiliation, is_affiliation
 from catalog.readers.prose.markdown.citations import add_details, is_detail, with_workshop
 from catalog.readers.prose.markdown.page_titles import take_site
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.words import listed, mentions
-from catalog.readers.remarks import CITED, cited_names
+from catalog.readers.remarks import CITED, SHORT_CITATION, cited_names
 from catalog.text.decisions import normal_decision
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
@@ -39,9 +39,6 @@ _AT_EDGES = (
     re.compile(rf"^{_IN_BRACKETS}[:-]? ++"),
     re.compile(rf" [*_]{{0,2}}{_IN_BRACKETS}[*_]{{0,2}}$"),
     re.compile(r" [-–—|] ([^-–—|]{1,60}+)$"),
-)
-_SHORT_CITATION = re.compile(
-    rf"(?P<first>[A-Z][\w'’-]++) (?:et al\.?|& (?P<second>[A-Z][\w'’-]++)),? (?P<year>{_YEAR})"
 )
 #: "Loon & Reed (2019): ", before a title.
 CITED_TITLE = re.compile(rf"{CITED},? \((?P<year>{_YEAR})[a-z]?\)(?:[:.,]| [-–—]) (?=\S)")
@@ -109,11 +106,11 @@ def remark_in(title: str) -> str | None:
 
 def _take_citation(record: Record, text: str) -> bool:
     """Fill in the authors and year of a short citation, such as "Loon et al., 2019"."""
-    if not (found := _SHORT_CITATION.fullmatch(text)):
+    # One name alone before a year may as well be a venue's or a model's.
+    if not (found := SHORT_CITATION.fullmatch(text)) or not re.search(" (?:&|et al)", text):
         return False
     if not record.authors:
-        record.authors = [Name(family=name) for name in (found["first"], found["second"]) if name]
-        record.more_authors = not found["second"]
+        record.authors, record.more_authors = cited_names(found["names"]), is_cut(found["names"])
     if not record.venue:
         record.year, record.date = int(found["year"]), None
     return True

@@ -7,12 +7,11 @@ from catalog.model import Link, Record
 from catalog.readers.prose.markdown.annotations import take_details
 from catalog.readers.prose.markdown.fields import unescaped
 from catalog.readers.prose.markdown.links import CLOSE, GAP, OPEN
-from catalog.text.tables import table
+from catalog.text.preprints import PREPRINT_DOI
 from catalog.text.venues import read_venue
 
 _LABEL = re.compile(rf"{OPEN}[\[*_]*+([^\d{OPEN}{CLOSE}\[\]*_]{{2,60}}+)[\]*_]*+{CLOSE}")
 _DOI_LINK = re.compile(r"https?://(?:dx\.|www\.)?doi\.org/(10\.\d{4,9}/[^\s?#]++)")
-_PREPRINT_DOI = re.compile(rf"10\.(?:{'|'.join(table('words/identity')['preprint_dois'])})", re.I)
 
 
 def plain_details(text: str) -> str:
@@ -42,9 +41,9 @@ def take_published(record: Record, links: list[tuple[str, Link]]) -> None:
     published = {
         doi
         for doi, label, link in dois
-        if not _PREPRINT_DOI.match(doi) and (link.kind in ("page", "pdf") or record.venue in label)
+        if not PREPRINT_DOI.match(doi) and (link.kind in ("page", "pdf") or record.venue in label)
     }
-    if len(published) == 1 and any(_PREPRINT_DOI.match(doi) for doi, _, _ in dois):
+    if len(published) == 1 and any(PREPRINT_DOI.match(doi) for doi, _, _ in dois):
         record.doi = published.pop()
 
 

@@ -11,6 +11,7 @@ from catalog.model import Name
 from catalog.readers.prose.references.title import is_only_source
 from catalog.readers.prose.references.words import (
     BRACKETED_IMPRINT,
+    GOES_ON,
     MONTH,
     YEAR,
     EntryText,
@@ -126,7 +127,6 @@ _FULL_STOP = re.compile(r"(?:(?<=\w\w)|(?<=等))(?<!\bJr)(?<!\bSt)(?<!\bal)\. ")
 _AFTER_ACRONYM = re.compile(r"(?P<name>[^.()]{5,120}) \([A-Z][A-Za-z]{0,8}[A-Z]\)(?=\. )")
 #: Beside a family name in capitals, as in "LOON, ADA", these letters may be a name or initials.
 _CAPITAL_GIVEN = re.compile(r"(?=.*[AEIOUY])[A-Z]{3,4}|[B-DF-HJ-NP-TV-Z][AEIOUY]")
-_GOES_ON = re.compile(r", (?:an?|the|its|or) [^\W\d]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -176,7 +176,7 @@ def find_byline(entry: EntryText, previous: list[Name]) -> Byline | None:
 
 def without_title_opening(byline: Byline, text: str) -> Byline:
     """Give the last name back to the title, if it is the "Pond Mapper" of "Pond Mapper, a tool"."""
-    if len(byline.names) < 2 or not _GOES_ON.match(text, byline.end):
+    if len(byline.names) < 2 or not GOES_ON.match(text, byline.end + 2) or text[byline.end] != ",":
         return byline
     *others, last = byline.names
     if is_plainly_person(last) or not text.endswith(f", {last}", 0, byline.end):

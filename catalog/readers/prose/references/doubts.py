@@ -7,6 +7,7 @@ import re
 
 from catalog.model import Record
 from catalog.readers.prose.references.words import (
+    GOES_ON,
     YEAR,
     EntryText,
     is_capitalised,
@@ -29,7 +30,6 @@ _NUMBERS = re.compile(
     r"|\d\([^()]{1,15}\):|\) vol$|https?:|\[Internet|\b[Ii]n:"
     rf"|{YEAR}; ?\d+ ?[:(]"
 )
-_GOES_ON = re.compile(r"(?:an?|the|its|or) ")
 _BREAK = re.compile(r"[.?!,;:/|][”’\"']? | [-–—/] | [Ii]n (?=[A-Z\d])")
 _STOP = re.compile(r"(?<=[a-z]{3})[.?!] ")
 
@@ -43,7 +43,7 @@ def doubt_about(record: Record, entry: EntryText, start: int, source: str) -> st
     is_marked = is_quoted or start in entry.emphasis or bool(entry.blocks)
     if not is_marked and (_HEAD.match(title) or len(title) == 1):
         return "it may start with the last of the authors or with the year"
-    if not is_marked and _GOES_ON.match(title) and entry.text.endswith(", ", 0, start):
+    if not is_marked and GOES_ON.match(title) and entry.text.endswith(", ", 0, start):
         return "its first words may have been taken for an author"
     if _NUMBERS.search(title) or (not is_marked and _holds_source(record, source)):
         return "it may run on into the journal"

@@ -20,6 +20,8 @@ THESIS = (
     r"|undergraduate|ph\.? ?d\.?|d\.?phil\.?|[mb]\.? ?(?:sc?|a|eng|phil)\.?) "
     r"(?:thesis|dissertation|diss\b)|thesis|dissertation)"
 )
+#: Words with which a title goes on after a comma, as in "Pond Mapper, a tool".
+GOES_ON = re.compile(r"(?:an?|the|its|or) [^\W\d]")
 #: "Oxford, U.K.: Pond Press, 2016".
 IMPRINT = re.compile(
     r"[A-Z][\w.]*(?:,? [A-Z(][\w.)]*){0,4}: (?P<publisher>(?:Univ\.|[^\d:;,.]){2,60})"
