@@ -75,12 +75,14 @@ def own_keys(sql: sqlite3.Connection, ids: Sequence[int]) -> list[tuple[int, str
 
 
 def cited_records(sql: sqlite3.Connection, ids: Iterable[int]) -> list[CitedRecord]:
-    """Return the records from a bibliography, and all of a thesis, a report or an undated work."""
+    """Return the records from a bibliography, and all of a work that no venue and year place."""
     rows = sql.execute(
         "SELECT CAST(coalesce(p.key, '') AS TEXT), format, location, sha256, place, data"
         " FROM records r JOIN papers p ON p.id = r.paper_id LEFT JOIN sources s ON s.id = source_id"
-        f" WHERE r.paper_id {IN_LIST} AND (s.id IS NULL OR p.type IN ('thesis', 'report')"
-        " OR p.year IS NULL OR format IN ('bibtex', 'ris', 'csl-json')) ORDER BY vanished, r.id",
+        f" WHERE r.paper_id {IN_LIST} AND (s.id IS NULL OR p.year IS NULL"
+        " OR p.type IN ('thesis', 'report', 'webpage', 'post-weblog', 'software', 'dataset')"
+        " OR format IN ('bibtex', 'ris', 'csl-json', 'endnote', 'endnote-xml', 'refworks'))"
+        " ORDER BY vanished, r.id",
         (id_list(ids),),
     )
     return [CitedRecord._make((*row, _decode(data))) for *row, data in rows]

@@ -45,6 +45,7 @@ from catalog.identity.statements import contradiction
 from catalog.identity.vetoes import Fact, vetoes
 from catalog.identity.words import SMALL
 from catalog.model import Record
+from catalog.text.fold import fold
 from catalog.text.tokens import letters
 from catalog.text.venues import is_known_conference
 
@@ -77,7 +78,23 @@ def compare(a: Record, b: Record) -> Verdict | None:
         return _despite_veto(pair, facts)
     if verdict and verdict.relation == "same" and (stated := contradiction(pair)):
         return _verdict(pair, "doubtful", stated)
+    if verdict and verdict.relation == "same" and _may_be_two_letters(pair):
+        return _verdict(pair, "doubtful", "perhaps two letters on one article")
     return verdict
+
+
+def _may_be_two_letters(pair: Pair) -> bool:
+    """Tell whether other people wrote each of two short items.
+
+    Journals print the letters on an article under its title, on one page and with one DOI.
+    """
+    a, b = pair.a, pair.b
+    if pair.authors != 0 or pair.related_abstracts or pair.shared_id == "PubMed id":
+        return False
+    are_short = 0 < max(page_span(a.pages), page_span(b.pages)) < _OWN_PAGES
+    firsts = a.authors[0], b.authors[0]
+    # An organisation may stand for its people, and a name in another script for its transcription.
+    return are_short and all(name.given and fold(name.family).isascii() for name in firsts)
 
 
 def _despite_veto(pair: Pair, facts: list[Fact]) -> Verdict | None:
@@ -200,8 +217,15 @@ def _is_retitled(pair: Pair, is_doi: bool) -> bool:
         if pair.place is Place.DIFFERS and not pair.early:
             return is_supported
         # A group's abstracts for one meeting have similar titles, and their supplement's DOI.
+        if pair.place is Place.SAME_PAGES and _is_from_one_template(pair):
+            return False
         return is_supported or not (is_doi and (_is_in_supplement(a) or _is_in_supplement(b)))
     return pair.same_authors and (is_supported or share_coined_name(a.title or "", b.title or ""))
+
+
+def _is_from_one_template(pair: Pair) -> bool:
+    """Tell whether like abstracts on a page that may hold both seem to report two studies."""
+    return pair.related_abstracts and not _has_own_pages(pair) and _may_be_another_study(pair)
 
 
 def _may_be_a_copied_id(pair: Pair) -> bool:
@@ -534,7 +558,8 @@ def _on_the_same_pages(pair: Pair) -> Verdict | None:
     a, b = pair.a, pair.b
     has_own_pages = _has_own_pages(pair)
     if pair.titles is Similarity.SIMILAR:
-        is_sure = has_own_pages or pair.same_abstract or is_notice(a.title or "")
+        is_one_text = pair.same_abstract and not _is_from_one_template(pair)
+        is_sure = has_own_pages or is_one_text or is_notice(a.title or "")
         return _verdict(pair, "same" if is_sure else "doubtful")
     if not has_own_pages:
         return None

@@ -13,6 +13,9 @@ from catalog.papers import matches, paper_rows, records
 from catalog.papers.lookup import count_papers
 from catalog.results import Receipt, Untitled
 
+#: The formats in which layout and wording alone tell a title from its authors and its venue.
+_UNLABELLED = ("references", "bbl", "markdown", "pdf")
+
 
 class Tally:
     """Gathers what became of each input."""
@@ -41,6 +44,7 @@ class Tally:
         receipt.unmatched += pending.unmatched
         if loaded:
             self.loaded.append(loaded)
+            receipt.unlabelled += len(loaded.new) * (pending.format in _UNLABELLED)
         elif pending.unmatched and not pending.error:
             return
         elif pending.error or rejected or not pending.input.partial:  # a last page may be empty

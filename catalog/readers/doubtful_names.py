@@ -24,6 +24,8 @@ _CAUSES = {
     "families": "is read as family names alone; if every second is a given name, "
     "put semicolons between the people",
     "parted": "is read as several people, but BibTeX needs 'and' between them",
+    "initials": "is read with its initials as the family name, as BibTeX does; "
+    "put a comma before them",
     "joined": "is read as one person, as BibTeX does; if it is two, put 'and' between them",
 }
 
@@ -31,9 +33,10 @@ _CAUSES = {
 class DoubtfulNames:
     """Collects the doubtful lists of authors in one file while it is read."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, cites_families: bool) -> None:
+        """`cites_families` says that the format often gives family names alone, as prose does."""
         self._lists = 0
-        self._lacks_given_names = False
+        self._lacks_given_names = cites_families
         #: For each of `_CAUSES`, the place and the text of each list.
         self._found: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
 
@@ -57,7 +60,8 @@ class DoubtfulNames:
     def warnings(self) -> Iterator[Problem]:
         # Where family names alone are the file's habit, they are people's.
         usual = {
-            "partners": len(self._found["partners"]) * 2 > self._lists > 1,
+            "partners": self._lacks_given_names
+            or len(self._found["partners"]) * 2 > self._lists > 1,
             "families": self._lacks_given_names,
         }
         for kind, cause in _CAUSES.items():
@@ -68,9 +72,10 @@ class DoubtfulNames:
 
 
 def _misplaced_commas(tex: str, names: list[Name]) -> tuple[str, str] | None:
-    """Return the doubt about a BibTeX list whose commas may stand between people, and its text."""
+    """Return the doubt about a BibTeX list whose commas are spare or missing, and its text."""
     if "," not in tex:
-        return None
+        turned = (name for name in names if is_initials(name.family) and len(name.given) > 2)
+        return next((("initials", str(name)) for name in turned if "." not in name.given), None)
     pieces = _AND.split(" ".join(tex.split()))
     with_commas = [piece for piece in pieces if "," in piece]
     if len(names) > len(pieces) and not re.search("[;&]", tex):

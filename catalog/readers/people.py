@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from catalog.model import Name
+from catalog.model import Name, Record
 from catalog.readers.columns import normalize_label
 from catalog.readers.values import as_list, as_text, split_list
 from catalog.text.names.extras import without_et_al
@@ -21,7 +21,8 @@ _NOBODY = re.compile(
 #: EndNote puts a line break between authors, which tools drop: "Adeli K.Lewis G. F.".
 _RUN_TOGETHER = re.compile(r"(?<=[ .-][^\W\d_]\.)(?=[^\W\d_](?:[^\W\d_]|['’]))")
 _FAMILY_THEN_INITIAL = re.compile(r"[^\s.,;]{2,}(?: [^\s.,;]{2,}){0,3},? [^\W\d_]\.")
-_FAMILY_PREFIX = re.compile(r"[ -](?:Ma?c|De|Di|La|Van)$")
+_FAMILY_PREFIX = re.compile(r"[ -](?:Ma?c|De|Di|Du|La|Le|Van|Fitz)$")
+_WHOLE_NAME = re.compile(r"[^\W\d_][^\sA-Z]*+(?:-\w++)? [^\W\d_]")
 #: Zotero lists these among the creators of an item.
 _OTHER_ROLES = ("editor", "seriesEditor", "translator", "contributor", "bookAuthor")
 
@@ -44,13 +45,21 @@ def people(value: Any, markup: str = "prose") -> list[Name]:
     return [*names, OTHERS] if without_et_al(last) not in (last, "") else names
 
 
+def add_groups(record: Record) -> Record:
+    """Put after a Web of Science record's people the groups that they write for."""
+    listed = as_list(record.extra.get("CA") or record.extra.get("Group Authors"))
+    names = (name.strip() for text in listed for name in (as_text(text) or "").split(";"))
+    record.authors += [Name(literal=name) for name in names if name]
+    return record
+
+
 def parted_at_capitals(text: str) -> str:
     """Put semicolons between names that run together, as in "Ada McLoonBo Reed"."""
     cuts = [
         at
         for at in range(1, len(text))
-        if text[at].isupper() and text[at - 1].islower()
-        if not _FAMILY_PREFIX.search(text, max(at - 4, 0), at)
+        if text[at].isupper() and (text[at - 1].islower() or text.endswith((" Jr.", " Sr."), 0, at))
+        if not _FAMILY_PREFIX.search(text, max(at - 5, 0), at) or _starts_whole_name(text, at)
     ]
     names: list[str] = []
     for piece in (text[start:end] for start, end in pairwise([0, *cuts, len(text)])):
@@ -60,6 +69,11 @@ def parted_at_capitals(text: str) -> str:
         else:
             names.append(piece)
     return "; ".join(names)
+
+
+def _starts_whole_name(text: str, at: int) -> bool:
+    """Tell the "Bo Reed" of "Quoc LeBo Reed" from the "Blanc" of "Ann LeBlancBo Reed"."""
+    return text.endswith((" Le", " Du", " Di"), 0, at) and bool(_WHOLE_NAME.match(text, at))
 
 
 def _is_a_list(text: str) -> bool:

@@ -96,7 +96,7 @@ class Plausibility:
         self._first_odd = ""
         self._staff = 0
         self._first_staff = ""
-        self._names = DoubtfulNames()
+        self._names = DoubtfulNames(cites_families=format in ("markdown", "references"))
         self._table = _BareTable()
 
     def add(self, record: Record) -> None:

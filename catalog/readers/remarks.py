@@ -3,8 +3,10 @@
 import re
 from typing import Any
 
-from catalog.model import Name
+from catalog.model import Name, Record
 from catalog.text.decisions import UNPUBLISHED_PHRASES
+from catalog.text.hyphenation import is_word
+from catalog.text.names.et_al import is_cut
 
 #: Zotero's "Extra". Only at the start of a line, or after another number, is the identifier the
 #: paper's own and not that of a work which the note mentions.
@@ -27,7 +29,7 @@ _MONTH = (
 _YEAR = r"(?:1[6-9]|20)\d\d"
 FAMILY = r"(?:(?:van|von|de) )?[A-ZÀ-ÖØ-ÞČŁŠŽ][^\W\d_][\w'’-]*+"
 #: Authors as a text cites them: "Loon et al.", "Loon & Reed" or "Loon, Reed, and Marsh".
-CITED = rf"(?P<names>{FAMILY}(?:, {FAMILY}){{0,3}}(?:,? (?:and|&) {FAMILY}| et al\.?)?)"
+CITED = rf"(?P<names>{FAMILY}(?:, {FAMILY}){{0,9}}(?:,? (?:and|&) {FAMILY}| et al\.?)?)"
 SHORT_CITATION = re.compile(rf"{CITED},? \(?(?P<year>{_YEAR})[a-z]?\)?")
 #: Ovid follows a title with the kind of article, its language, or "[References]".
 _TITLE_NOTES = re.compile(r"(?<=[.?!\]])(?: ++\[[^\[\]]{1,60}+\]\.?)++$")
@@ -80,6 +82,24 @@ def pubmed_citation(text: str) -> dict[str, str]:
 def cited_names(names: str) -> list[Name]:
     """Return the people in a text that `CITED` matches."""
     return [Name(family=name) for name in re.findall(FAMILY, names)]
+
+
+def take_short_citation(record: Record, text: str) -> bool:
+    """Fill in the authors and year, if the text is only such as "Loon et al., 2019".
+
+    One name alone may be a venue's or a model's, and common words are a subject.
+    """
+    if not (found := SHORT_CITATION.fullmatch(text)):
+        return False
+    names, is_cut_short = cited_names(found["names"]), is_cut(found["names"])
+    is_list = len(names) > 1 and re.search(" (?:&|and) ", text)
+    if not (is_cut_short or (is_list and not all(is_word(name.family) for name in names))):
+        return False
+    if not record.authors:
+        record.authors, record.more_authors = names, is_cut_short
+        if not (record.venue and record.year):
+            record.year, record.date = int(found["year"]), None
+    return True
 
 
 def split_ovid_title(text: str) -> tuple[str, dict[str, str]]:

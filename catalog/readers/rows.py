@@ -7,7 +7,7 @@ from typing import Any
 from catalog.model import STATUSES, Carried, Record, Tag
 from catalog.readers.columns import Plan, holds_short_citations
 from catalog.readers.fields import apply_plan, make_record
-from catalog.readers.people import parted_at_capitals
+from catalog.readers.people import add_groups, parted_at_capitals
 from catalog.readers.remarks import (
     SHORT_CITATION,
     cited_names,
@@ -59,6 +59,8 @@ def row_to_record(row: Mapping[str, Any], plan: Plan, place: str = "") -> Record
         if groups := as_text(row.get("group_authors")):
             values |= {f: _braced(values[f], groups) for f in ("authors", "editors") if f in values}
     record = make_record(values, extra, place)
+    if "UT" in row or "UT (Unique WOS ID)" in row:
+        add_groups(record)
     return _with_marks(record, row) if is_own else record
 
 

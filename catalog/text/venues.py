@@ -105,7 +105,7 @@ def venue_and_year(heading: str) -> tuple[str | None, int | None]:
     )
     name = whole.name if whole and not is_subject else _name_among(text, year_needed=True)
     if name:
-        return name, year or _short_year(text)
+        return name, year or _short_year(text, is_journal=name in _journals().values())
     others = [
         word for word in _words(text) if word.isascii() and word not in word_list("venues.heading")
     ]
@@ -194,6 +194,8 @@ def _stands_out(words: list[str], name: str, text: str) -> bool:
     """Tell whether a name among other words means the venue, unlike "log" or "Machine Learning"."""
     beside_year = rf"{words[-1]}\W{{0,3}}(?:19|20|['’])\d\d(?![-.]\d\d)|\d{{4}}\W{{0,3}}{words[0]}"
     dated = bool(re.search(beside_year, text, re.I))
+    if len(words) == 1 and name in _journals().values() and _is_sister(words[0], text):
+        return False
     if len(words) == 1:
         return dated or words[0] not in word_list("venues.everyday")
     if len("".join(words)) < 5:
@@ -204,15 +206,25 @@ def _stands_out(words: list[str], name: str, text: str) -> bool:
     return True
 
 
+def _is_sister(journal: str, text: str) -> bool:
+    """Tell whether a journal's name goes on as another's, as "Nature" does in "Nature Methods"."""
+    found = re.search(rf"\b(?i:{journal}) ([A-Z][a-z]+)", text)
+    is_everyday = journal in word_list("venues.everyday")
+    return bool(found and is_everyday and found[1].lower() not in word_list("venues.heading"))
+
+
 def _year(text: str) -> int | None:
     """Return the year, if the text names exactly one."""
     years = set(_YEAR.findall(text))
     return int(years.pop()) if len(years) == 1 else None
 
 
-def _short_year(text: str) -> int | None:
-    match = re.search(r"(?<![\dA-Za-z])[A-Za-z]{2,}(?: ?['’‘`]|-)?(\d\d)(?![\dA-Za-z])", text)
-    match = match or re.search(r"^[A-Za-z]+ ([12]\d)\b(?![./-])|[A-Z] ([12]\d)\b", text)
+def _short_year(text: str, *, is_journal: bool) -> int | None:
+    """Return the year of "ICML'21" or "ICML 21". A number that is like a volume is none."""
+    end = r"(?![\dA-Za-z]| ?\(\d|: ?\d|, \d+[-–]\d)"
+    match = re.search(rf"(?<![\dA-Za-z])[A-Za-z]{{2,}}(?: ?['’‘`]|-)?(\d\d){end}", text)
+    if not (match or is_journal):
+        match = re.search(rf"^[A-Za-z]+ ([12]\d){end}(?![./-])|[A-Z] ([12]\d){end}", text)
     if not match:
         return None
     year = int(match[match.lastindex or 1])

@@ -27,6 +27,8 @@ def paper(key="k", **fields):
         ("BERT and ImageNet in 3D", "", "{BERT} and {ImageNet} in {3D}"),
         ("A Study: A Part of Part I", "", "A Study: A Part of Part {I}"),
         ("Inference for Markov chains", "", "Inference for {Markov} chains"),
+        ("Herons visiting England and Wales", "", "Herons visiting {England} and {Wales}"),
+        ("Sorting Pebbles using Tides", "", "Sorting Pebbles using Tides"),
         ("Fast Bayesian Trees", "We grow fast Bayesian trees.", "Fast {Bayesian} Trees"),
         ("Étude of ÉCOLE", "", r"{\'E}tude of {{\'E}COLE}"),
         (r"An $O(n^2)$ Bound", "", r"An {$O(n^2)$} Bound"),

@@ -466,3 +466,15 @@ def test_a_composed_entry_names_its_track_and_an_unknown_conference(catalog, wri
     text = cli("export", "--format", "bibtex").stdout
     assert f"booktitle = {{{track}}}" in text
     assert text.count("@inproceedings") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.enw", "%0 Web Page\n%D 2021\n%T Herons\n%U https://example.org/herons\n"),
+        ("a.csv", "title,year,type,url\nHerons,2021,webpage,https://example.org/herons\n"),
+    ],
+)
+def test_a_web_page_is_cited_with_its_address(cli, write, name, text):
+    cli("ingest", write(name, text))
+    assert "url = {https://example.org/herons}" in cli("export", "--format", "bibtex").stdout

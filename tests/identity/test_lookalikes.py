@@ -126,3 +126,25 @@ def test_web_pages_are_one_only_on_one_site(relation):
 def test_two_versions_of_a_program_in_zotero_wait_for_review(relation):
     one, other = ({"extra": {"versionNumber": number}} for number in ("1.0", "2.0"))
     assert relation(one, other, type="software") == "doubtful"
+
+
+@pytest.mark.parametrize("doi", [None, "10.1234/suppl.7"])
+def test_two_abstracts_from_one_template_on_one_page_stay_apart(relation, doi):
+    text = (
+        "We assess how the tides sort pebbles on the shingle beaches of {}. A model followed "
+        "each stone over a lifetime, and the moves were counted by size. They moved {} metres."
+    )
+    first, second = (
+        {"title": f"{TITLE} in {land}", "abstract": text.format(land, metres)}
+        for land, metres in (("Spain", 21), ("Greece", 18))
+    )
+    assert relation(first, second, **JOURNAL, volume="16", pages="A527", doi=doi) == "doubtful"
+
+
+@pytest.mark.parametrize("doi", [None, "10.1234/letters.7"])
+def test_two_letters_under_one_title_stay_apart(relation, doi):
+    both = {**JOURNAL, "volume": "384", "doi": doi}
+    assert (
+        relation({"pages": "389-390"}, {"pages": "389", "by": "Ines Brell"}, **both) == "doubtful"
+    )
+    assert relation({"pages": "389-390"}, {"pages": "389"}, **both) == "same"

@@ -121,3 +121,11 @@ def test_forcing_an_old_copy_does_not_take_back_edits_to_the_original(catalog, w
     catalog.ingest(write(OVID.replace("2015", "2016"), "ovid.txt"))
     catalog.ingest(copy, force=True)
     assert {paper.year for paper in catalog.search("")} == {2016}
+
+
+def test_the_receipt_says_how_many_records_had_no_labels(cli, tmp_path):
+    typed, labelled = tmp_path / "a.txt", tmp_path / "a.bib"
+    typed.write_text("Loon, A., & Reed, B. (2019). Herons at dusk. Notes, 12(3), 45-67.\n")
+    labelled.write_text("@article{a, title={Geese at dawn}, year=2020}")
+    assert "The fields of 1 record were told by layout" in cli("ingest", typed, labelled).stdout
+    assert "layout" not in cli("ingest", typed, labelled).stdout

@@ -6,6 +6,7 @@ from catalog.exports.name_case import ordinary_case
 from catalog.model import Name, Problem, Record
 from catalog.readers import dispatch
 from catalog.readers.inputs import Input
+from catalog.readers.people import parted_at_capitals
 from catalog.readers.plausibility import Plausibility
 from catalog.text.hyphenation import LineJoiner
 from catalog.text.names.parsing import parse_names
@@ -185,3 +186,50 @@ def test_a_journal_that_only_a_space_parts_from_the_title_is_read_with_a_warning
 def test_a_markdown_title_with_a_volume_and_pages_gets_a_warning():
     _, [warning] = read(f"- [Herons in Tidal Ponds 35(3):277-97]({LINK})\n", "markdown")
     assert "the rest of a citation" in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "families"),
+    [
+        ("M. Di Renzo; Flora Da Silva; Wen Di Zhang", ["Di Renzo", "Da Silva", "Zhang"]),
+        ("Ada Loon, PhD1; Bo Reed, MD, MPH1,2", ["Loon", "Reed"]),
+    ],
+)
+def test_a_family_name_has_its_particle_and_no_degree(text, families):
+    names = parse_names(text)
+    assert [name.family for name in names] == families
+    assert not any(map(str.isdigit, "".join(map(str, names))))
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Ann LeBlanc; Bo Reed", "Ada LeCun; Bo DiMaggio", "Quoc Le; Bo Reed", "Cy Ott Jr.; Bo Reed"],
+)
+def test_names_that_run_together_are_parted_between_people(names):
+    assert parted_at_capitals(names.replace("; ", "")) == names
+
+
+def test_initials_after_a_name_in_bibtex_get_a_warning():
+    _, [warning] = read("@article{a, title={Herons}, author={Loon AB and Reed B}}", "bibtex")
+    assert '"Loon AB" is read with its initials as the family name' in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "format"),
+    [
+        ("PT J\nAU Loon, A\nCA POND Study Grp\nTI Herons\nER\n", "wos"),
+        ("PT\tAU\tCA\tTI\tUT\nJ\tLoon, A\tPOND Study Grp\tHerons\tWOS:1\n", "csv"),
+        ("TY  - JOUR\nAU  - Loon, A\nA1  - POND Study Grp\nTI  - Herons\nER  - \n", "ris"),
+    ],
+)
+def test_a_group_follows_the_people_who_write_for_it(text, format):
+    [record], _ = read(text, format)
+    assert record.authors == [Name("A", "Loon"), Name(literal="POND Study Grp")]
+
+
+@pytest.mark.parametrize(
+    "fields", ["ELEC\nVL  - 2022\nIS  - 14 March", "BOOK\nSP  - 738"], ids=["access", "extent"]
+)
+def test_a_day_of_access_and_a_number_of_pages_are_not_cited(fields):
+    [record], _ = read(f"TY  - {fields}\nTI  - Herons\nPY  - 2019\nER  - \n", "ris")
+    assert (record.volume, record.issue, record.pages) == (None, None, None)

@@ -48,7 +48,10 @@ def protect(title: str, abstract: str | None, *, unicode_letters: bool) -> str:
 
 def _is_sentence_case(title: str) -> bool:
     words = [word for word in title.split()[1:] if len(word) >= _MIN_WORD_LENGTH and word.isalpha()]
-    return 2 * sum(map(str.islower, words)) >= len(words) > 0
+    # Title case leaves some long words small too, but only such as "between" and "using".
+    small = [word for word in words if word.islower()]
+    is_telling = any(word not in maths.tex_data()["capitals"]["small"].split() for word in small)
+    return 2 * len(small) >= len(words) > 0 or (is_telling and 4 * len(small) >= len(words))
 
 
 def _is_article(before: str, around: list[str], sentence_case: bool) -> bool:

@@ -19,7 +19,7 @@ from catalog.readers.pdf.front import (
     title_lines,
     title_texts,
 )
-from catalog.readers.pdf.imprint import imprint
+from catalog.readers.pdf.imprint import cited_subtitle, imprint
 from catalog.readers.pdf.process import Extraction, Line, Row, extract
 from catalog.readers.pdf.references import references
 from catalog.text.characters import repair_characters
@@ -159,10 +159,12 @@ def _add_rxiv_stamp(record: Record, page: str) -> None:
 def _from_page(
     lines: list[Line], title: range, following: list[Line], joiner: LineJoiner
 ) -> Record:
+    text = joiner.join(title_texts(lines, title)).rstrip("* ")
+    subtitle, summary = cited_subtitle(lines, title), abstract(lines, title, following, joiner)
     return Record(
-        title=joiner.join(title_texts(lines, title)).rstrip("* ") or None,
+        title=f"{text}: {subtitle}" if subtitle else text or None,
         authors=authors(lines, title) if title else [],
-        abstract=abstract(lines, title, following, joiner),
+        abstract=summary and summary.removeprefix(f"{subtitle} " if subtitle else ""),
         doi=own_doi(lines),
     )
 

@@ -7,6 +7,7 @@ of statement count, the surest first, and statements of one kind that disagree g
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from catalog.readers.pdf.citation import (
     DATE,
@@ -21,6 +22,7 @@ from catalog.readers.pdf.front import is_notice
 from catalog.readers.pdf.layout import FOOT, HEAD, SAME_SIZE, blocks, body_size, is_next, same_size
 from catalog.readers.pdf.process import Line
 from catalog.text.tables import table
+from catalog.text.tokens import letters
 from catalog.text.venues import read_venue
 
 #: The most lines in a publisher's notice. A longer block is a paragraph.
@@ -258,10 +260,23 @@ def _working_paper_years(lines: list[Line]) -> Iterator[int]:
             yield int(date[1])
 
 
-def _requested_citations(lines: list[Line], title: range) -> Iterator[Imprint]:
-    """Yield what follows "Cite this article", less the authors and the title."""
-    letters = re.findall(r"[^\W_]", " ".join(lines[at].text for at in title))
-    own_title = re.compile(r"\W{0,3}".join(letters[:_MAX_LINE]) + r"\W{0,3}", re.I)
+def cited_subtitle(lines: list[Line], title: range) -> str | None:
+    """Return the words under a title, if the citation that the page asks for has them after it."""
+    return next(filter(None, (request.subtitle for request in _requests(lines, title))), None)
+
+
+class _Request(NamedTuple):
+    """The words after "Cite this article", parted at the title. Without one, all are `after`."""
+
+    before: str | None
+    subtitle: str | None
+    after: str
+
+
+def _requests(lines: list[Line], title: range) -> Iterator[_Request]:
+    own = re.findall(r"[^\W_]", " ".join(lines[at].text for at in title))
+    own_title = re.compile(r"\W{0,3}".join(own[:_MAX_LINE]) + r"\W{0,3}", re.I)
+    under = letters(" ".join(line.text for line in lines[title.stop : title.stop + 3]))
     for at, line in enumerate(lines):
         if not (label := _CITE_AS.match(line.text)):
             continue
@@ -273,12 +288,24 @@ def _requested_citations(lines: list[Line], title: range) -> Iterator[Imprint]:
             text += f" {below.text[:_MAX_LINE]}"
         if _PLACEHOLDER.search(text):
             continue
-        found = own_title.search(text) if letters else None
-        before, after = (text[: found.start()], text[found.end() :]) if found else ("", text)
+        if not (own and (found := own_title.search(text))):
+            yield _Request(None, None, text)
+            continue
+        before, after = text[: found.start()], text[found.end() :]
+        subtitle, _, rest = after.partition(". ")
+        is_subtitle = (
+            ":" in found[0][-3:] and letters(subtitle) and under.startswith(letters(subtitle))
+        )
+        yield _Request(before, subtitle, rest) if is_subtitle else _Request(before, None, after)
+
+
+def _requested_citations(lines: list[Line], title: range) -> Iterator[Imprint]:
+    """Yield what follows "Cite this article", less the authors and the title."""
+    for before, _, after in _requests(lines, title):
         # Styles that give the year after the authors do not repeat it.
         cited = read_citation(after)
-        if not cited and (year := only_year(before)):
+        if not cited and (year := only_year(before or "")):
             cited = Imprint(venue_in(after) if re.search(r"\d", after) else None, year)
-        if cited and not found and re.search(r"\b[A-Z]\.?,", cited.venue or ""):
+        if cited and before is None and re.search(r"\b[A-Z]\.?,", cited.venue or ""):
             cited = cited._replace(venue=None)
         yield cited or Imprint()

@@ -34,7 +34,9 @@ def without_affiliations(record: Record, names: str) -> str:
         name = other.strip(",; ")
         words = set(name.lower().split())
         is_listed = words <= _words("names") | _words("qualifiers") and is_affiliation(name)
-        if is_listed and not words <= _words("personal"):
+        # One word after a whole name is no person, and no given name of it.
+        is_lone = len(words) == 1 and " " in re.split("[,;] ", first)[-1]
+        if is_listed and (is_lone or not words <= _words("personal")):
             add_affiliation(record, name)
         else:
             first += other

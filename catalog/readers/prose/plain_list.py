@@ -38,7 +38,7 @@ from catalog.text.names.parsing import parse_names
 #: The longest title, in Latin characters.
 _MAX_TITLE = 250
 #: A line this short is more often a topic, such as "Safety", than a title.
-_MAX_TOPIC = 12
+_MAX_TOPIC, _MAX_TOPIC_WORDS = 12, 3
 #: A first line of more words than this is an abstract or a title, and names no diary.
 _MAX_HEADING = 6
 #: A shorter sentence that stands alone is a remark, not an abstract.
@@ -405,6 +405,9 @@ def _records(parts: list[_Entry | Paragraph], heading: Heading) -> Iterator[Reco
             if not part.fields:
                 if at and (part.first.is_item or at == len(parts) - 1):
                     yield _too_short(part, text)
+                elif at and _may_open_title(text, parts[at + 1]):
+                    cause = f'taken for a heading, but it may begin the title below: "{text}"'
+                    yield Problem("warning", f"line {part.first.line}", cause)
                 continue
         yield _record(part, heading)
 
@@ -423,6 +426,11 @@ def _is_section(entry: _Entry, is_first: bool, mostly_titled: bool, abstracts: i
     if mostly_titled or entry.first.is_item:
         return False
     return entry.loose_title or (is_first and abstracts > 1)
+
+
+def _may_open_title(line: str, below: _Entry | Paragraph) -> bool:
+    is_joined = isinstance(below, _Entry) and not (below.first.after_blank or below.first.is_item)
+    return is_joined and len(line.split()) > _MAX_TOPIC_WORDS
 
 
 def _too_short(entry: _Entry, text: str) -> Problem:

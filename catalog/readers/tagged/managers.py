@@ -28,6 +28,13 @@ def apply_manager_conventions(values: dict[str, Any], extra: dict[str, Any]) -> 
             extra["department"] = values.pop("container")
         if not any(map(str.isdigit, as_text(values.get("volume")) or "0")):
             extra["genre"] = as_text(values.pop("volume"))
+    if kind == "webpage" and re.fullmatch(r"(?:19|20)\d\d", as_text(values.get("volume")) or ""):
+        # EndNote has the year and the day of access in these.
+        extra["accessed"] = " ".join(str(values.pop(f)) for f in ("issue", "volume") if f in values)
+    if kind in ("book", "thesis") and "last_page" not in values:  # There, the number of pages.
+        for field in ("first_page", "pages"):
+            if str(values.get(field)).isdecimal():
+                extra["number of pages"] = values.pop(field)
     if kind in _WHOLE_WORKS and "container" in values and "series" not in values:
         values["series"] = values.pop("container")
     if kind == "article-journal" and "edition" in values:

@@ -7,6 +7,7 @@ from catalog.model import Problem, Record
 from catalog.readers.columns import load_table, plan_of
 from catalog.readers.fields import apply_plan, make_record
 from catalog.readers.inputs import Input
+from catalog.readers.people import add_groups
 from catalog.readers.tagged.lines import Dialect, Fields, by_tag, read_tagged
 
 _LISTS = frozenset({"AU", "AF", "BA", "BF", "BE", "CA", "GP", "CR", "C1"})
@@ -31,4 +32,4 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
 
 def _record(fields: Fields, place: str) -> Record:
     plan = plan_of(load_table("columns.toml")["tags"])
-    return make_record(*apply_plan(by_tag(fields, _LISTS), plan), place)
+    return add_groups(make_record(*apply_plan(by_tag(fields, _LISTS), plan), place))

@@ -22,7 +22,8 @@ def is_byline(text: str) -> bool:
     bare = _MARKS.sub(" ", without_affiliation_letters(text))
     people = [part.split() for part in _BREAK.split(bare) if part.strip(" .")]
     words = [word for person in people for word in person]
-    if not words or any(map(str.isdigit, words)) or max(map(len, people)) > _MAX_NAME_WORDS:
+    has_number = any(word.rstrip(".").isdigit() for word in words)
+    if not words or has_number or max(map(len, people)) > _MAX_NAME_WORDS:
         return False
     if all(is_chinese_or_japanese(word[0]) for word in words):
         return all(2 <= len(word) <= 4 and word.isalpha() for word in words) and (

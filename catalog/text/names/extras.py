@@ -66,6 +66,8 @@ _BETWEEN_PEOPLE = re.compile(r"([;；|\n、]|(?<=[\s,])(?:and|&)(?=\s))")
 #: A footnote's number or sign, or the years of a life, which library catalogues add.
 _MARK = re.compile(r"\d{1,2}[*†‡]{0,3}|[*†‡]{1,3}|\d{4}[-–](?:\d{4})?\.?")
 _ATTACHED_MARK = re.compile(r"(?<=[^\W\d_]{2})\d{1,2}[*†‡]{1,3}")
+#: The numbers of affiliations, which copied text joins to the last degree: "PhD1,2".
+_NUMBERED_DEGREE = re.compile(r"\b([A-Z][A-Za-z.]{1,6})\d{1,2}(?:,\d{1,2})*+(?=[,;]| and |$)")
 _MORE_LETTERS = r"(?: ?, ?(?:[a-z](?![\w'’.-]| [^\Wa-z])|[*∗⁎†‡\d]{1,2}))"
 #: The letters that point from a name to its affiliations, as in "Ada Loon a,b,*". After a single
 #: word, one letter alone may be an initial.
@@ -121,7 +123,7 @@ def without_extras(text: str, *, has_initials: bool | None = None) -> str:
     text = without_affiliation_letters(text)
     if not _TRIGGER_CHARACTERS.search(text) and _TRIGGER_WORDS.isdisjoint(_plain(text)):
         return text
-    text = _ATTACHED_MARK.sub("", text)
+    text = _NUMBERED_DEGREE.sub(_without_numbers, _ATTACHED_MARK.sub("", text))
     text = _BRACKETS.sub(_bracket, _LEAD_IN.sub("", _CONTACT.sub("", text).strip()))
     words = text.replace(".", "").replace(",", " ").replace(";", " ").split()
     degrees = _DEGREES
@@ -138,6 +140,10 @@ def without_extras(text: str, *, has_initials: bool | None = None) -> str:
         elif not _is_protected(pieces[at]):
             pieces[at] = _cleaned(pieces[at], degrees)
     return "".join(pieces).replace("\0", ";").strip()
+
+
+def _without_numbers(found: re.Match[str]) -> str:
+    return found[1] if found[1].replace(".", "") in _ANY_DEGREE else found[0]
 
 
 def _is_protected(piece: str) -> bool:

@@ -24,6 +24,7 @@ from catalog.text.names.words import (
     PARTICLES,
     SUFFIXES,
     WEAK_CONJUNCTIONS,
+    WEAK_PARTICLES,
     dotted,
     has_capital_family,
     has_family_first,
@@ -36,6 +37,7 @@ from catalog.text.names.words import (
     is_particle,
     is_plain_english,
     is_sure_given_name,
+    is_syllable,
     may_be_capital_family,
     may_be_given_names,
 )
@@ -392,6 +394,9 @@ def _given_first(words: list[str]) -> Name:
     start = max(len(words) - 1, 0)
     if len(words) > 2 and words[-2] in FAMILY_LINKS and words[-3].istitle() and words[-3].isalpha():
         start -= 2
+    # "Wen Di Zhang" has a Chinese family name, which is one syllable.
+    if len(words) > 2 and words[-2] in WEAK_PARTICLES and not is_syllable(words[-1]):
+        start -= 1
     for at in range(start):
         if words[at] in PARTICLES or (at and is_particle(words[at])):
             start = at

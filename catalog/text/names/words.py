@@ -11,7 +11,7 @@ _WORDS = {name: frozenset(words.split()) for name, words in table("names").items
 PARTICLES, SUFFIXES = _WORDS["particles"], _WORDS["suffixes"]
 EAST_ASIAN_FAMILIES = _WORDS["east_asian_families"]
 CONJUNCTIONS, WEAK_CONJUNCTIONS = _WORDS["conjunctions"], _WORDS["weak_conjunctions"]
-FAMILY_LINKS = _WORDS["family_links"]
+FAMILY_LINKS, WEAK_PARTICLES = _WORDS["family_links"], _WORDS["weak_particles"]
 #: Most names have none of these words, and need no closer look.
 _ORGANISATION_SIGNS = _WORDS["organisations"] | _WORDS["also_names"] | _WORDS["connectives"]
 
@@ -105,6 +105,11 @@ def may_be_given_names(words: list[str]) -> bool:
     """Tell whether one of the words is a known given name, or all may be Chinese ones."""
     is_known = any(is_common_given_name(word) or is_middle_given_name(word) for word in words)
     return is_known or all(re.fullmatch(f"(?:{_SYLLABLE}-?){{1,2}}", w.lower()) for w in words)
+
+
+def is_syllable(word: str) -> bool:
+    """Tell whether a word may be one Chinese character, romanised."""
+    return bool(re.fullmatch(_SYLLABLE, word.lower()))
 
 
 def is_sure_given_name(word: str) -> bool:

@@ -151,6 +151,14 @@ def test_the_citation_that_a_page_asks_for_counts(lines):
     assert (record.venue, record.year) == ("Ponds ONE", 2016)
 
 
+def test_a_subtitle_that_the_citation_repeats_is_no_part_of_the_venue():
+    cited = f"Cite this article: Mara Quillon (2016) {TITLE}: A Field Study. Ponds ONE, 12:3, 1-9"
+    record = read(
+        drawn([FIRST_PAGE[0], (72, 686, 8, "A Field Study"), *FIRST_PAGE[1:], (72, 400, 8, cited)])
+    )
+    assert (record.title, record.venue) == (f"{TITLE}: A Field Study", "Ponds ONE")
+
+
 def test_a_year_is_always_one_that_the_line_holds():
     words = [
         "Pond",

@@ -10,7 +10,7 @@ from catalog.readers.prose.markdown.citations import add_details, is_detail, wit
 from catalog.readers.prose.markdown.page_titles import take_site
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.words import listed, mentions
-from catalog.readers.remarks import CITED, SHORT_CITATION, cited_names
+from catalog.readers.remarks import CITED, cited_names, take_short_citation
 from catalog.text.decisions import normal_decision
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
@@ -67,7 +67,7 @@ def split_prefix(line: str) -> tuple[str, str]:
 def take_title_tags(record: Record) -> None:
     """Move a decision, venue, citation, site or remark from the title's edges to its field."""
     take_site(record)
-    takers = (take_decision, take_venue, _take_citation)
+    takers = (take_decision, take_venue, take_short_citation)
     for _ in range(MAX_TAGS):
         title = record.title or ""
         edges = filter(None, (edge.search(title) for edge in _AT_EDGES))
@@ -102,18 +102,6 @@ def remark_in(title: str) -> str | None:
     # A title may go on so: ", with Applications", "(and Back)", "(in vivo)".
     is_title_s = first in listed("minor") and (len(others) < 2 or is_title_case(found[1]))
     return None if is_title_s or (not others and found[0][0] == ",") else found[1]
-
-
-def _take_citation(record: Record, text: str) -> bool:
-    """Fill in the authors and year of a short citation, such as "Loon et al., 2019"."""
-    # One name alone before a year may as well be a venue's or a model's.
-    if not (found := SHORT_CITATION.fullmatch(text)) or not re.search(" (?:&|et al)", text):
-        return False
-    if not record.authors:
-        record.authors, record.more_authors = cited_names(found["names"]), is_cut(found["names"])
-    if not record.venue:
-        record.year, record.date = int(found["year"]), None
-    return True
 
 
 def take_leading_citation(record: Record, *, in_journal: bool) -> None:

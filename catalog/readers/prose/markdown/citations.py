@@ -11,6 +11,7 @@ from catalog.readers.prose.affiliations import (
 )
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.words import mentions
+from catalog.readers.remarks import take_short_citation
 from catalog.text.decisions import normal_decision
 from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.et_al import is_cut
@@ -70,6 +71,8 @@ _UNKNOWN_VENUE = re.compile(
     r"(?:[Ii]n )?((?:[A-Z][\w&.-]* (?:(?:and|of|on|in|for|the) )*){0,9}[A-Z][\w&.-]*)"
     r",? ((?:19|20)[0-9]{2})"
 )
+_YEAR_AND_NAME = re.compile(r"(?P<year>(?:19|20)[0-9]{2}),? (?P<name>[A-Z][^\d,:]{3,60})")
+_JOURNAL_FAMILIES = load_table("markdown.toml")["journal_families"].split()
 _ITALIC_VENUE = re.compile(
     r"\*([^*]{0,300}?) ?((?:19|20)[0-9]{2}|\b(?:14[5-9]|1[5-8][0-9])[0-9])?(?: \(([a-z]+)\))?\*"
 )
@@ -287,7 +290,9 @@ def _take(record: Record, phrase: str, *, people: bool = True) -> bool:
     phrase = _LEAD_IN.sub("", phrase.strip().lstrip(_EDGE).rstrip(_EDGE.replace(".", "")))
     if take_date(record, phrase.rstrip(".")) or _take_venue(record, phrase.rstrip(".")):
         return True
-    if not (people and is_byline(phrase)):
+    if take_short_citation(record, phrase) or _take_dated_journal(record, phrase):
+        return True
+    if not (people and is_byline(phrase)) or _ends_in_source(phrase):
         return False
     names = (
         re.sub(r"\([^()]*\)|[*†‡]|^\[\d+\] |(?<=\w\w)\.$", "", phrase)
@@ -298,6 +303,23 @@ def _take(record: Record, phrase: str, *, people: bool = True) -> bool:
         record.authors = parse_names(without_affiliations(record, names))
         record.more_authors = is_cut(names)
     return True
+
+
+def _ends_in_source(names: str) -> bool:
+    """Tell whether the last of what look like names is a venue, as in "Ada Loon, ICML Workshop"."""
+    _, comma, last = names.rpartition(", ")
+    return bool(comma and (read_venue(last) or mentions(last, "conference")))
+
+
+def _take_dated_journal(record: Record, phrase: str) -> bool:
+    """Fill in a journal that is not listed but is plainly one, as in "2019 Nature Methods"."""
+    found = _YEAR_AND_NAME.fullmatch(phrase)
+    if not (found and is_title_case(name := found["name"])):
+        return False
+    if not (mentions(name, "source") or name.split()[0] in _JOURNAL_FAMILIES):
+        return False
+    record.venue = record.venue or name
+    return take_date(record, found["year"])
 
 
 def with_workshop(text: str) -> str:
@@ -333,6 +355,8 @@ def _take_venue(record: Record, phrase: str) -> bool:
             record.year, record.date = year, None
         elif month := re.search(r" (20\d\d[./]\d\d?)$", phrase):  # "arXiv 2021.03"
             take_date(record, month[1])
+        elif last := re.search(r"\d, ((?:19|20)\d\d)$", phrase):  # Its pages may be like years.
+            take_date(record, last[1])
     return True
 
 
@@ -373,6 +397,8 @@ def _take_unknown_venue(record: Record, phrase: str) -> bool:
         is_personal = not is_named and (is_byline(name) or " " not in name)
         if is_affiliation(name) and not mentions(name, "conference"):
             add_affiliation(record, name)
+        elif name.lower() in word_list("venues.topics"):  # "Fall 2020"
+            return False
         elif record.authors or not is_personal or read_venue(name):
             record.venue = record.venue or name
         return take_date(record, match[2])

@@ -51,8 +51,9 @@ _SAMPLE = 400
 
 _OF_PAPERS = re.compile(r"\b(?:papers|reading list|publications)\W*$", re.I)
 _NAMES_A_LIST = re.compile(r"\bpapers?\b|论文", re.I)
-_OTHER_SECTION = re.compile(
-    r"\W*+" + load_table("markdown.toml")["other_sections"].replace("\n", "") + r"\W*+", re.I
+_OTHER_SECTION, _OTHER_WORKS = (
+    re.compile(r"\W*+" + load_table("markdown.toml")[name].replace("\n", "") + r"\W*+", re.I)
+    for name in ("other_sections", "other_works")
 )
 #: A plain list has labels too, but none in italics or after a bullet.
 _MARKUP = re.compile(
@@ -199,7 +200,7 @@ def _papers(
         for each, size in _in_section(section, definitions, heading, of_papers=of_papers):
             if isinstance(each, Problem):
                 yield each, size
-            elif title and _is_other_section(title) and not _is_cited(each):
+            elif title and _is_out_of_place(title, each):
                 cause = f'not read, since it stands under "{title.text}": "{each.title!s:.60}"'
                 yield Problem("warning", each.place, cause), size
             else:
@@ -224,9 +225,12 @@ def _is_other_section(title: Block | None) -> bool:
     return bool(title and _OTHER_SECTION.fullmatch(_words(title)))
 
 
-def _is_cited(record: Record) -> bool:
-    is_linked = any(is_scholarly(link.url) for link in record.links)
-    return bool(record.authors or record.doi or record.arxiv or is_linked)
+def _is_out_of_place(title: Block, record: Record) -> bool:
+    """Tell whether a heading announces other things, and the entry shows no more than they do."""
+    if record.doi or record.arxiv or any(is_scholarly(link.url) for link in record.links):
+        return False
+    is_other_work = bool(_OTHER_WORKS.fullmatch(_words(title)))
+    return is_other_work or (_is_other_section(title) and not record.authors)
 
 
 def _placed(heading: Heading, record: Record, size: int) -> Iterator[tuple[Record | Problem, int]]:
@@ -345,7 +349,8 @@ def _in_section(
 ) -> Iterator[tuple[Record | Problem, int]]:
     """Yield a section's papers. With `of_papers` its heading announces them, so bold is enough."""
     entries = list(find_entries(blocks, definitions, heading))
-    of_papers = of_papers or sum(entry.record is not None for entry in entries) * 2 > len(entries)
+    has_papers = sum(entry.record is not None for entry in entries)
+    of_papers = of_papers or has_papers * 2 > len(entries)
     for entry in entries:
         first = entry.blocks[0]
         if first.kind == "table":
@@ -358,7 +363,7 @@ def _in_section(
             yield entry.record, entry.size
         elif "](#" not in first.text:
             has_links = "link" in labelled_kinds(entry.blocks[1:])
-            if has_links or (of_papers and first.depth >= 0):
+            if has_links or ((of_papers or has_papers) and first.depth >= 0):
                 yield _doubtful(entry, definitions, of_papers), entry.size
 
 

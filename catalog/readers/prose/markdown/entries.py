@@ -55,7 +55,10 @@ MIN_ABSTRACT = 300
 
 #: The name in a record's `extra` of the words after a one-word title, which may be the real one.
 DESCRIPTION = "after the name"
+#: The name there of a link to a PDF on the lister's own site, which is no whole address.
+_PDF_PATH = "pdf path"
 
+_LOCAL_PDF = re.compile(r"\]\(([^\s():]{1,300}\.pdf)\)")
 _DECORATION = re.compile(
     rf"{EMOJI}|[\x03-\x05]"
     r"|</?(?:sub|sup|div|span|p|font|small|details|summary)\b[^<>]*+>(?=\s|$)|&nbsp;|~~|</?(?:u|ins)>"
@@ -146,6 +149,8 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
         if field.kind == "title":
             text = f"{_take_title_line(record, field.value, definitions)}\n{text}"
     text = re.sub(r"</?(?:b|strong)>", "**", _DECORATION.sub("", text)).strip()
+    if local := _LOCAL_PDF.search(text):
+        record.extra[_PDF_PATH] = local[1]
     text, links = take_links(text, definitions)
     text = _LINK_LABEL.sub(" ", text)
     record.links += _of_the_paper(links)
@@ -299,6 +304,11 @@ def is_paper(record: Record, *, under_venue: bool) -> bool:
     is_phrase = len((record.title or "").split()) > 2 or not (record.title or "").isascii()
     if any(link.kind == "pdf" or is_scholarly(link.url) for link in record.links):
         return True
+    has_pdf = _PDF_PATH in record.extra or any(
+        link.url.endswith(".pdf") for link in record.links if link.kind == "page"
+    )
+    if is_phrase and has_pdf:
+        return True
     if record.doi or record.arxiv or (record.venue and record.year):
         return is_phrase or bool(record.authors or record.abstract)
     if record.authors:
@@ -403,7 +413,7 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
     for match in marked:
         before, after = text[: match.start()], text[match.end() :]
         is_name = (
-            len(_inside(match).split()) < 3
+            len(_inside(match).partition(" (")[0].split()) < 3
             and "\n" not in after[:1]
             and (
                 after.lstrip().startswith(":")

@@ -12,7 +12,7 @@ from catalog.readers.prose.markdown.citations import is_detail, may_be_title
 from catalog.readers.prose.markdown.entries import MAX_ENTRY, is_paper, read_entry
 from catalog.readers.prose.markdown.fields import Field, bare_line, labelled, take_field
 from catalog.readers.prose.markdown.links import is_scholarly, kind_announced, only_links
-from catalog.readers.prose.markdown.other_papers import without_other_papers
+from catalog.readers.prose.markdown.other_papers import without_other_papers, without_tool
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.text.names.bylines import is_byline, is_sure_byline
 
@@ -204,8 +204,9 @@ def record_of(
     if len(text) > MAX_ENTRY or re.fullmatch(r"\[[^\[\]]*\]\(#[^()]*\)", text.strip()):
         return None
     text, others = without_other_papers(text)
+    text, tool = without_tool(text)
     record = read_entry(text, definitions, headed=headed)
-    for name, words in others.items():
+    for name, words in (others | tool).items():
         record.extra[name] = f"{record.extra.get(name, '')}\n{words}".strip()
     record.place = blocks[0].place
     _keep_remarks(record, blocks, definitions)

@@ -1,7 +1,9 @@
 """Takes out of an entry what it says of other papers, whose ids and venues are not its own."""
 
 import re
+from itertools import islice
 
+from catalog.readers.columns import load_table
 from catalog.readers.prose.markdown.annotations import has_cue
 from catalog.readers.prose.markdown.citations import is_detail
 from catalog.readers.prose.markdown.fields import labelled
@@ -21,6 +23,12 @@ _LEAD_IN = re.compile(
     r"(?P<words>(?:[^;,.()\[\]\n]|(?<=\b[Cc]f)\.|(?<=\bvs)\.){0,60})$",
     re.M,
 )
+_ABOUT = load_table("markdown.toml")["about_the_paper"].replace("\n", "")
+_ABOUT_THE_PAPER = re.compile(
+    rf"(?<![^\s|(\[])(?:\[(?:{_ABOUT})(?: (?:by|in) [^\[\]\n]{{1,80}}+)?\]"
+    rf"|(?:{_ABOUT})(?: by| in|:) \[[^\[\]\n]{{1,200}}+\])\(https?://(?:[^\s()]|\([^\s()]*+\))++\)",
+    re.I,
+)
 _JOINER = re.compile(r"and|or|vs\.?|then|[&+/→]|->|")
 _SECOND_BOLD_TITLE = re.compile(
     r"\*\*[^*\n]++\*\*[^*\n]*?(?P<rest>(?:;|,? and) \*\*(?P<title>(?:[^\s*]++ ){2,}[^\s*]++)\*\*.*)"
@@ -31,14 +39,31 @@ _BRACKET_END = re.compile(r"(?:[^()\n]|\([^()\n]*+\))*+\)?")
 
 def without_other_papers(text: str) -> tuple[str, dict[str, str]]:
     """Return an entry without its clauses on other papers, and those as fields for `extra`."""
-    links = list(_LINK.finditer(text))[:_MAX_LINKS] if text.count("://") > 1 else []
     fields: dict[str, str] = {}
+    if "](" in text and (about := _ABOUT_THE_PAPER.findall(text)):
+        text, fields["comment"] = _ABOUT_THE_PAPER.sub("", text), "\n".join(about)
+    links = list(_LINK.finditer(text))[:_MAX_LINKS] if text.count("://") > 1 else []
     for link in reversed(links):
         if span := _clause(text, link, [each for each in links if each.start() < link.start()]):
             name = SECOND_PAPER if _is_title(link) else "comment"
             fields[name] = f"{text[span].strip(' ;,')}\n{fields.get(name, '')}".strip()
             text = text[: span.start] + text[span.stop :]
     return (text, fields) if fields or not links else _without_second_bold_title(text)
+
+
+def without_tool(text: str) -> tuple[str, dict[str, str]]:
+    """Return an entry from its paper's linked title on, if a tool's linked name opens it.
+
+    In "[PebNet](github...), from the paper [Tidal Sorting](arxiv...)" the name is no title.
+    """
+    links = list(islice(_LINK.finditer(text.partition("\n")[0]), _MAX_LINKS))
+    paper = next((link for link in links if is_scholarly(link[2])), None)
+    if not paper or paper is links[0] or text[: links[0].start()].strip("*_ "):
+        return text, {}
+    name = re.sub(r" \(.*", "", links[0][1]).split()
+    if not _is_title(paper) or not len(name) <= _MIN_TITLE_WORDS < len(paper[1].split()):
+        return text, {}
+    return f"{text[paper.start() :]}\n[]({links[0][2]})", {"label": text[: paper.start()].strip()}
 
 
 def _without_second_bold_title(text: str) -> tuple[str, dict[str, str]]:

@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from catalog.model import Name
+from catalog.readers.columns import load_table
 from catalog.readers.prose.references.title import is_only_source
 from catalog.readers.prose.references.words import (
     BRACKETED_IMPRINT,
@@ -127,6 +128,12 @@ _FULL_STOP = re.compile(r"(?:(?<=\w\w)|(?<=等))(?<!\bJr)(?<!\bSt)(?<!\bal)\. ")
 _AFTER_ACRONYM = re.compile(r"(?P<name>[^.()]{5,120}) \([A-Z][A-Za-z]{0,8}[A-Z]\)(?=\. )")
 #: Beside a family name in capitals, as in "LOON, ADA", these letters may be a name or initials.
 _CAPITAL_GIVEN = re.compile(r"(?=.*[AEIOUY])[A-Z]{3,4}|[B-DF-HJ-NP-TV-Z][AEIOUY]")
+_NOT_AN_INITIAL = re.compile(
+    r"\. [A-Z]\. (?!and |et |und |eds?\b|in )[a-z]{3,}\b"
+    rf"|\. J\. (?:{load_table('references.toml')['after_j']})"
+)
+#: PubMed and astronomers put a collaboration before its people.
+_LEADING_GROUP = re.compile(r"([A-Z][^,;.()]{3,150})[;,] (?=[A-Z][^\s,]+,? [A-Z]{1,3}\b)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -151,6 +158,11 @@ def find_byline(entry: EntryText, previous: list[Name]) -> Byline | None:
         return Byline(previous, (role or repeat).end(), True, are_editors=bool(role))
     if (group := _SOLE_COLLABORATION.match(text)) and is_only_source(text[group.end() + 2 :]):
         return Byline([Name(literal=group[0])], group.end(), True)
+    if (group := _LEADING_GROUP.match(text)) and _is_organisation(group[1]):
+        people = find_byline(entry.without(0, group.end()), [])
+        if people and people.is_sure:
+            names = [Name(literal=group[1]), *people.names]
+            return people._replace(names=names, end=group.end() + people.end)
     limit = min((at for at in entry.blocks if at), default=len(text))
     # No name runs on into the next block, or from plain type into an emphasised title.
     emphasised = (at for at in entry.emphasis if at and not text.startswith(("et", "and"), at))
@@ -275,7 +287,7 @@ def _scan(
         elif names and form in (_INITIALS_FIRST, _IN_FULL) and _is_journal(found):
             break
         else:
-            found = _without_genus(found)
+            found = _without_next_word(found)
             name, end = _name(text, found), found.end()
         names.append(name)
         if et_al := _ET_AL.match(shape, end):
@@ -338,10 +350,10 @@ def _is_journal(found: re.Match[str]) -> bool:
     )
 
 
-def _without_genus(found: re.Match[str]) -> re.Match[str]:
-    """Give the last initial back to the title where it is a genus, as in "Loon, A. E. coli in"."""
+def _without_next_word(found: re.Match[str]) -> re.Match[str]:
+    """Give the last initial back, as in "Loon, A. E. coli in" or "Loon, A. J. Am. Chem. Soc."."""
     shape, end = found.string, found.end()
-    if re.match(r"\. [A-Z]\. (?!and |et |und |eds?\b|in )[a-z]{3,}\b", shape[end - 4 : end + 20]):
+    if _NOT_AN_INITIAL.match(shape[end - 4 : end + 20]):
         return found.re.match(shape, found.start(), end - 3) or found
     return found
 

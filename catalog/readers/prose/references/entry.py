@@ -23,6 +23,7 @@ from catalog.readers.prose.references.words import (
     YEAR,
     EntryText,
     is_capitalised,
+    listed,
     mentions,
     words,
 )
@@ -103,11 +104,17 @@ _ACCESS = re.compile(
 _OTHER = load_table("references.toml")["other_work"].replace("\n", "")
 #: Where an entry may go on to another work, whose DOI and year are not its own.
 _OTHER_WORK = re.compile(
-    rf"(?:(?<=[.;]) [(\[]?|(?<=\w) [(\[])(?i:{_OTHER})(?!\w)"
+    rf"(?:(?<=[.;]) [(\[]?|(?<=[\w)]) [(\[])(?i:{_OTHER})(?!\w)"
     rf"|(?<=\d\.) (?=(?:[A-Za-z]+ ){{1,6}}[A-Z][a-z]+(?: et al\.)? \({YEAR}\))"
 )
-#: AMA style puts this between the title and the journal.
-_CORRECTION = re.compile(r" \[(?:published (?:correction|erratum)s?|retract\w+) [^\[\]]{1,400}\]")
+#: What stands within a reference, and says nothing of the work's title, year or source.
+_ASIDE = re.compile(
+    r" \[(?:published (?:correction|erratum)s?|retract\w+|Updated) [^\[\]]{1,400}\](?:(?<=\d\])\.)?"
+    rf"|(?<=\(\d{{4}}) \[{YEAR}\](?=\))"  # The year of the first edition
+    r"|(?<=[\"”]) \(PDF\)"
+    r"|(?<=[A-Za-z]\d\.) (?=\d\d?(?:[-:][ A-Za-z]| [a-z]{2}))"  # Google Scholar's "Qwen2. 5"
+    rf"|(?<=, \d{{4}}\.) \d\d?(?:, \d\d?)*+$"  # The pages that cite it
+)
 #: The most places that are tried as the start of another work. It bounds the work on one entry.
 _MAX_OTHER_WORKS = 3
 _CONSULTED = re.compile(
@@ -127,8 +134,8 @@ def parse_entry(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
     """Parse an entry, or return why that fails. `previous` are the authors of the entry above."""
     if len(entry.text) > MAX_ENTRY:
         return "it is too long for a reference"
-    while correction := _CORRECTION.search(entry.text):
-        entry = entry.without(*correction.span())
+    while aside := _ASIDE.search(entry.text):
+        entry = entry.without(*aside.span())
     for other in islice(_OTHER_WORK.finditer(entry.text), _MAX_OTHER_WORKS):
         own = _parse_work(entry._replace(text=entry.text[: other.start()]), previous)
         # "Comment on: Herons" may also be the title, and then the source is still to come.
@@ -300,6 +307,8 @@ def _why_unreliable(
         return "it reads like a sentence"
     is_cut_at_label = re.search(r"[,.] [Nn]o$|[ (](?:[Vv]ol|pp?)$", title[-6:])
     if (is_cut_at_label and source[:1].isdigit()) or _LOCATION.search(title):
+        return "its title cannot be told from its journal"
+    if title.lower() in listed("journal_abbreviations") and not is_word(title):
         return "its title cannot be told from its journal"
     if not (record.container or words(source)) and _RUN_ON.search(
         f"{title}. {source}".rstrip(". ")[-40:]

@@ -71,6 +71,8 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _ADDRESS = re.compile(
     r"<?(?:https?://|www\.|(?i:doi)(?::|\.org| 10)|10\.\d{4})|Available[ :]|Retrieved |URL:? |PMID"
 )
+_OPEN_DOI = re.compile(r"\b10\.\d{4,9}/\S*+$")
+_DOI_END = re.compile(r"(?=\D*+\d)[a-z\d][\w./()-]{0,60}")
 _UNFINISHED = re.compile(r"(?:[,;:&–-]|\b(?:and|[Ii]n|of|the|on|for)|(?<![\w/.-])[A-Z]\.)$")
 #: A comma or colon after the name of a source, where a list of authors would have none.
 _DANGLING = re.compile(
@@ -161,6 +163,8 @@ def _lines(text: str) -> list[_Line]:
         is_heading = bool(_HEADING.fullmatch(line))
         if not line or is_heading or _DECORATION.fullmatch(line):
             after_gap, after_heading = True, after_heading or is_heading
+        elif lines and not after_gap and _is_end_of_doi(line, lines[-1].text):
+            lines[-1].text += line
         elif not (lines and _is_page_number(line, lines[-1].text)):
             marker = _MARKER.match(line)
             assert marker
@@ -168,6 +172,15 @@ def _lines(text: str) -> list[_Line]:
             lines.append(_Line(number, line, marker, indent, after_gap, after_heading))
             after_gap = after_heading = False
     return lines
+
+
+def _is_end_of_doi(line: str, above: str) -> bool:
+    """Tell whether a line is the rest of a DOI, and no page's number, next entry's or year."""
+    if not (_DOI_END.fullmatch(line) and _OPEN_DOI.search(above[-200:])) or _ADDRESS.match(line):
+        return False
+    if re.fullmatch(r"[1-9]\d{0,2}", line):
+        return bool(re.search(rf"\.{YEAR}\.$", above))
+    return not re.fullmatch(rf"\d{{1,4}}[.)]|{YEAR}|arXiv.*", line) or line[0] == "0"
 
 
 def _is_page_number(line: str, above: str) -> bool:

@@ -230,6 +230,8 @@ def add_source(record: Record, text: str) -> None:
     if not words(name) or name.startswith("(") or is_unnamed:
         name, numbers = "", text
     year = _add_numbers(record, numbers, is_journal=bool(name) and not within)
+    if not (record.year or year) and record.pages == str(_year(text)):
+        record.pages = None  # In "9(11), 2008" the pages are left out.
     record.year = record.year or year or _year(text)
     if _DOCTORAL.search(text) and not within:
         record.type = "thesis"

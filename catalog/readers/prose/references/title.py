@@ -49,7 +49,8 @@ _SOURCE_AFTER_NUMBERS = re.compile(
     rf"|[.,] {YEAR} [A-Z][^.,]{{0,60}}(?:Conference|Symposium|Workshop)"
 )
 _LAST_NAME = re.compile(
-    r"(?<=[ -])([a-z]{3,}+) (?P<name>[A-Z][\w&-]*+(?: (?:[A-Z&][\w&-]*+|of|and|in|on|for|the))*+)$"
+    r"(?<=[ -])([a-z]{3,}+) "
+    r"(?P<name>e?[A-Z][\w&-]*+(?: (?:[A-Z&][\w&-]*+|of|and|in|on|for|the))*+)$"
 )
 _CLOSING = re.compile(r"[^()\[\]]*+[)\]]")
 _COMMA = re.compile(r", |[?!] ")
@@ -179,7 +180,7 @@ def is_only_source(text: str) -> bool:
     numbers = _VOLUME_AND_PAGE.search(text) if len(text) < _MAX_SOURCE else None
     if not numbers:
         return bool(re.match(r"arXiv(?::| preprint| e-print)|[Ii]n(?::| Proc)", text))
-    name = text[: numbers.start()]
+    name = text[: numbers.start()].replace("., ", ". ")  # "Angew. Chem., Int. Ed."
     if len(name.split()) > _MAX_JOURNAL or not is_capitalised(name) or re.search("[,:?]", name):
         return False
     last = name.partition(". ")[0].split()[-1:]
@@ -301,6 +302,8 @@ def _is_abbreviation(text: str, at: int) -> bool:
     following = text[at + 2 : at + 40].partition(" ")[0]
     if word.lower() in listed("abbreviations") and (word.lower() != "no" or following.isdigit()):
         return len(word) > 1 or word.islower()
+    if re.search(r" by (?:[A-Z]\. ?)*+$", text[max(at - 12, 0) : at + 1]):
+        return True
     is_initial = re.fullmatch(r"(?:[A-Za-z]\.)*[A-Za-z]", word)
     return bool(is_initial) and following.islower() and following not in ("in", "in:")
 
@@ -316,7 +319,9 @@ def _continues(title: str, phrase: str, before_in: bool) -> bool:
         return False
     if read_venue(phrase.rstrip(".,")):
         return False
-    if not is_capitalised(phrase) or re.match(r"\[|An? \w|Part |[IVX]{2,4}\.|I\.", phrase):
+    if not is_capitalised(phrase) or re.match(
+        r"\[|An? \w|Part |(?:Study|Experiment) \d|[IVX]{2,4}\.|I\.", phrase
+    ):
         return True
     if title.endswith(", "):
         return is_capitalised(title) or not others

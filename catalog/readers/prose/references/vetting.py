@@ -8,10 +8,9 @@ from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.recognition import wording
 from catalog.readers.prose.references.entry import doubtful
 from catalog.readers.prose.references.words import MONTH, YEAR
-from catalog.readers.remarks import CITED, FAMILY, SHORT_CITATION, cited_names
+from catalog.readers.remarks import CITED, FAMILY, take_short_citation
 from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline
-from catalog.text.names.et_al import is_cut
 
 _HOST = re.compile(r"(?:\[\w+\] )?(?:[a-z\d-]++\.)+(?:com|org|net|edu|gov|cc|press|ac\.[a-z]{2})")
 _DATE = re.compile(
@@ -74,24 +73,15 @@ def _holds_citation(record: Record) -> bool:
 def _is_mention(record: Record) -> bool:
     """Tell whether the words beside a link only speak of the paper, as "see this one" does."""
     title = record.title or ""
-    is_bare = record.links and not (record.authors or record.venue or is_title_case(title))
-    return bool(is_bare and wording("mention").match(title))
+    is_bare = record.links and not (record.authors or record.venue)
+    is_sentence = not is_title_case(title) or title.endswith(" see")
+    return bool(is_bare and is_sentence and wording("mention").match(title))
 
 
 def _take_short_citation(record: Record) -> bool:
     """Fill in the authors and year, if the title is only such as "Loon et al., 2019"."""
-    found = SHORT_CITATION.fullmatch(record.title or "")
-    if not found or record.authors or record.abstract or not record.links:
-        return False
-    names = found["names"]
-    is_pair = _BETWEEN_NAMES.search(names) and not all(map(is_word, re.findall(FAMILY, names)))
-    if not (is_cut(names) or is_pair):
-        return False
-    record.authors = cited_names(names)
-    record.more_authors = is_cut(names)
-    if not record.venue:
-        record.year, record.date = int(found["year"]), None
-    return True
+    is_bare = record.links and not (record.authors or record.abstract)
+    return bool(is_bare) and take_short_citation(record, record.title or "")
 
 
 def _is_assignment(title: str) -> bool:
@@ -116,6 +106,9 @@ def _instead_of_title(record: Record, people: set[str]) -> str | None:
         return "the name of a handout"
     if not (record.abstract or record.venue or record.container) and _is_assignment(title):
         return "a part of a book that is not named"
+    is_cited = record.authors or record.abstract or record.doi or record.arxiv
+    if wording("event").fullmatch(title) and not is_cited:
+        return "the name of an event"
     if _DATE.fullmatch(title):
         return "a date"
     # An obituary has a person's name for its title, and then its own authors and pages.
