@@ -15,19 +15,23 @@ from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.util import LRUCache
 
 from catalog.db.connections import impatient
+from catalog.db.tables import core
 from catalog.db.tables.core import own_write
 from catalog.db.tables.history import history_changes
 
 # This is longer than any one transaction of ours at a million papers.
 _LONGEST_WAIT_SECONDS = 1800
 # The cache should hold the indexes that an ingest writes all over, which are up to a twentieth of
-# the file. The upper bound keeps an ingest of three million papers within 2 GB.
-_CACHE_KIB, _MOST_CACHE_KIB, _CACHE_SHARE = 200_000, 700_000, 1 / 16
+# the file, and the new pages that stream past them. The upper bound keeps an ingest of three
+# million papers within 2 GB.
+_CACHE_KIB, _MOST_CACHE_KIB, _CACHE_SHARE = 200_000, 700_000, 1 / 4
 # Successive commits rewrite the same index pages, and a checkpoint copies only the last of each.
 _PAGES_A_CHECKPOINT = 25_000
 # A statement that may fire a trigger journals each page that it touches, so inserting one row at
 # a time is about three times slower. Having few sizes keeps the statement cache small.
 _ROWS_PER_INSERT = (256, 64, 16, 4, 1)
+# One row at a time needs no such journal in these, whose indexes are written all over.
+_WITHOUT_TRIGGERS = (core.authors, core.paper_authors, core.tags, core.acronyms)
 #: The step number for changes that the history does not keep, because they are derived.
 NO_STEP = -1
 _SHARED_OPTIONS: dict[str, Any] = {"compiled_cache": LRUCache(1000)}
@@ -209,6 +213,9 @@ class Writer:
         names = ", ".join(f'"{table.c[name].name}"' for name in columns)
         head = f'{verb} INTO "{table.name}" ({names}) VALUES '
         placeholders = f"({','.join('?' * len(columns))})"
+        if table in _WITHOUT_TRIGGERS:
+            self.sql.executemany(head + placeholders, rows)
+            return
         remaining = iter(rows)
         while batch := list(islice(remaining, _ROWS_PER_INSERT[0])):
             for size in _ROWS_PER_INSERT:

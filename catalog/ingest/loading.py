@@ -17,7 +17,7 @@ from catalog.ingest.reading import Incoming, PendingInput
 from catalog.ingest.source_copies import Copy
 from catalog.ingest.versions import Difference
 from catalog.model import Problem
-from catalog.papers import anchors, decisions, keys, marks, partial_sources, records
+from catalog.papers import anchors, decisions, full_text, keys, marks, partial_sources, records
 from catalog.papers.assembly import Assembly, in_slices
 from catalog.papers.drafting import Answer, Prepared, prepare
 from catalog.papers.lookup import keys_of
@@ -143,6 +143,7 @@ class _Loader:
         """Commit what is loaded so far, noting where an ingest that is stopped can go on."""
         pending, source = self._pending, self._loaded.source
         self._finish_papers()
+        full_text.merge_gradually(self._writer)
         options = msgspec.json.encode(pending.options).decode()
         sources.update(self._writer, source, format=pending.format, options=options)
         sources.set_partial(

@@ -119,6 +119,16 @@ def rebuild(writer: "Writer") -> None:
         add(writer, rows)
 
 
+def merge_gradually(writer: "Writer") -> None:
+    """Have both indexes merge their segments a little with each write, for a huge load.
+
+    By default FTS5 merges 16 of one size at once, which past 2.5 million papers takes minutes and
+    logs gigabytes.
+    """
+    for index in ("papers_fts", "_search_index"):
+        writer.sql.execute(f"INSERT INTO {index} ({index}, rank) VALUES ('crisismerge', 64)")
+
+
 def optimize(writer: "Writer") -> None:
     """Merge the search index's segments, which drops the words of deleted papers."""
     writer.sql.execute("INSERT INTO _search_index (_search_index) VALUES ('optimize')")

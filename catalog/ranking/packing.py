@@ -1,6 +1,8 @@
 """Writing the packed copy of the search index, which `postings` and `search.leaders` read."""
 
 import sqlite3
+from contextlib import closing
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,8 @@ from catalog.ranking.similarity import STOP_TERMS, TITLE_WEIGHT
 from catalog.ranking.word_index import PACK_VERSION
 from catalog.search import leaders
 from catalog.search.expressions import WEIGHTS
+from catalog.workers.tasks import in_order
+from catalog.workers.threads import Threads
 
 #: A term with this many uses has leaders. Scoring all its papers would take 10 ms or more.
 COMMON = 10_000
@@ -26,18 +30,31 @@ def pack(writer: Writer, progress: Progress) -> None:
     ids, lengths = rows.ids.astype("<i8").tobytes(), rows.lengths.astype("<i4").tobytes()
     last_id, _ = postings.stamp(sql)
     writer.execute(packed_papers.insert().values((PACK_VERSION, last_id, ids, lengths)))
-    done = 0
-    for batch in postings.all_instances(sql, STOP_TERMS):
-        progress("Packing the index", done, None)
-        done += len(batch)
-        packed = (
+    done, batches = 0, postings.all_instances(sql, STOP_TERMS)
+    # One batch is summed up while SQLite reads the next.
+    with closing(Threads(1)) as pool:
+        for count, wait in in_order(pool, ((len(b), _Pack(b, rows.ids, whole)) for b in batches)):
+            progress("Packing the index", done, None)
+            done += count
+            packed, best = wait()
+            writer.insert(packed_postings, ("term", "postings"), packed)
+            writer.insert(packed_leaders, ("term", "papers"), best)
+
+
+class _Pack(NamedTuple):
+    """The task of making some terms' rows of postings and of leaders."""
+
+    batch: list[postings.Instances]
+    ids: postings.Ids
+    with_names: postings.Rows
+
+    def run(self) -> tuple[list[tuple[str, bytes]], list[tuple[str, str]]]:
+        packed = [
             (term, each.astype(postings.POSTING_TYPE, copy=False).tobytes())
-            for term, each in postings.to_postings(batch, rows.ids, TITLE_WEIGHT)
-        )
-        writer.insert(packed_postings, ("term", "postings"), packed)
-        common = ((term, uses) for term, uses in batch if uses.count(",") >= COMMON)
-        best = ((term, id_list(_leaders(uses, whole))) for term, uses in common)
-        writer.insert(packed_leaders, ("term", "papers"), best)
+            for term, each in postings.to_postings(self.batch, self.ids, TITLE_WEIGHT)
+        ]
+        common = ((term, uses) for term, uses in self.batch if uses.count(",") >= COMMON)
+        return packed, [(term, id_list(_leaders(uses, self.with_names))) for term, uses in common]
 
 
 def lacks(sql: sqlite3.Connection, most: int) -> bool:

@@ -82,5 +82,6 @@ def month_number(text: str) -> int | None:
 
 
 def _whole(value: object) -> int:
-    text = plain_number(str(value).strip())
+    text = str(value)
+    text = text if text.isdecimal() else plain_number(text.strip())
     return int(text) if text.isdecimal() and len(text) <= 4 else 0

@@ -32,6 +32,7 @@ _DOI = re.compile(r"\b10\.\d{4,9}/[^\s,\]]+")
 _ARXIV = re.compile(r"arxiv[:./ ]{1,2}(?:org/abs/)?(\d{4}\.\d{4,5})", re.IGNORECASE)
 #: Google Scholar's "arXiv preprint arXiv:1503.02531", and DBLP's "CoRR" with "abs/1503.02531".
 _PREPRINT = re.compile(r"(?:^arXiv[^\d]{0,25}?|^CoRR abs/)(\d{4}\.\d{4,5}|[a-z-]+/\d{7})", re.I)
+_PAGE_FIELDS = frozenset(("first_page", "last_page", "article_number"))
 _NUMBERED = ("volume", "issue", "pages", "edition", "pmid")
 
 
@@ -91,13 +92,18 @@ def make_record(
     record.orcids = get("orcids") or []
     record.editors = people(get("editors"), markup)
     record.year, record.date = _when(values)
-    record.pages = record.pages or _page_range(values)
     record.type = csl_type(get("type"))
-    record.citations = _count(get("citations"))
-    record.keywords = list(dict.fromkeys(filter(None, map(_keyword, as_list(get("keywords"))))))
-    if major := [text for text in as_list(get("keywords")) if _is_major(as_text(text) or "")]:
-        extra["major keywords"] = list(map(_keyword, major))
-    record.references = _references(get("references"))
+    # Most records lack these, and a huge file has millions.
+    if not (record.pages or _PAGE_FIELDS.isdisjoint(values)):
+        record.pages = _page_range(values)
+    if "citations" in values:
+        record.citations = _count(values["citations"])
+    if keywords := as_list(get("keywords")):
+        record.keywords = list(dict.fromkeys(filter(None, map(_keyword, keywords))))
+        if major := [text for text in keywords if _is_major(as_text(text) or "")]:
+            extra["major keywords"] = list(map(_keyword, major))
+    if "references" in values:
+        record.references = _references(values["references"])
     if record.container and (found := _PREPRINT.search(f"{record.container} {record.volume}")):
         record.arxiv, record.type = record.arxiv or found[1], "article"
     _tidy_numbers(record)
@@ -130,6 +136,8 @@ def _with_subtitle(title: str | None, subtitle: str | None) -> str | None:
 
 def csl_type(value: Any) -> str | None:
     """Return the CSL type that a source's word means. In "Article; Book Chapter" the last wins."""
+    if isinstance(value, str) and ";" not in value:
+        return _type_named(value.strip())
     words = [word for item in as_list(value) for word in (as_text(item) or "").split(";")]
     return next(filter(None, map(_type_named, reversed(words))), None)
 
@@ -185,7 +193,8 @@ def _is_major(keyword: str) -> bool:
 
 
 def _when(values: Mapping[str, Any]) -> tuple[int | None, str | None]:
-    year, in_year = dates.parse_date(as_text(values.get("year")) or "")
+    given = as_text(values.get("year"))
+    year, in_year = dates.parse_date(given) if given else (None, None)
     text = as_text(values.get("date")) or ""
     if text:
         dated_year, date = dates.parse_date(text)

@@ -28,6 +28,8 @@ _OTHER_ROLES = ("editor", "seriesEditor", "translator", "contributor", "bookAuth
 
 
 def people(value: Any, markup: str = "prose") -> list[Name]:
+    if not value:
+        return []
     if isinstance(value, dict) and "author" in value:  # As JSON that was made from XML has it.
         value = value["author"]
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], str):
@@ -39,10 +41,14 @@ def people(value: Any, markup: str = "prose") -> list[Name]:
             return [] if _NOBODY.fullmatch(value) else parse_names(_separated(value))
         value = split_list(value)
     items = as_list(value)
-    names = [name for name in map(_person, items) if name and any(map(str.isalpha, str(name)))]
+    names = [name for name in map(_person, items) if name and _has_letters(name)]
     last = items[-1].strip() if names and isinstance(items[-1], str) else ""
     # The mark in "Ada Loon et al." stays as an item, from which cleaning learns of the cut.
-    return [*names, OTHERS] if without_et_al(last) not in (last, "") else names
+    return [*names, OTHERS] if last and without_et_al(last) not in (last, "") else names
+
+
+def _has_letters(name: Name) -> bool:
+    return (not name.literal and name.family.isalpha()) or any(map(str.isalpha, str(name)))
 
 
 def add_groups(record: Record) -> Record:

@@ -14,6 +14,9 @@ from catalog.tags.names import is_distinctive
 _SHORT = 3
 #: Up to this length, a name in capitals needs a shared topic, and not only a shared field.
 _MIDDLING = 4
+#: A name that more papers introduce points to none of them, and weighing them all would make each
+#: use slower as a catalog grows. Among 89,000 papers the most is 12.
+_MOST_INTRODUCERS = 20
 
 
 class Use(NamedTuple):
@@ -130,8 +133,9 @@ def _introducers(sql: sqlite3.Connection, names: Iterable[str], strength: int) -
         " (SELECT long FROM acronyms WHERE paper_id = p.id AND short = name)"
         " FROM json_each(?) CROSS JOIN tags t ON name = value AND kind = 'introduces'"
         " CROSS JOIN paper_tags ON tag_id = t.id CROSS JOIN papers p ON p.id = paper_id"
-        " WHERE strength >= ?",
-        (id_list(sorted(names)), strength),
+        " WHERE NOT EXISTS (SELECT 1 FROM paper_tags WHERE tag_id = t.id LIMIT 1 OFFSET ?)"
+        " AND strength >= ?",
+        (id_list(sorted(names)), _MOST_INTRODUCERS, strength),
     )
     return [Introduced(*row) for row in rows]
 

@@ -86,3 +86,9 @@ def test_progress_through_one_file_follows_its_bytes(catalog, write):
     catalog.ingest(write("a.gz", gzip.compress(lines(*long).encode())), progress=progress)
     assert len(shares) == 8
     assert all(abs(records - read) < 0.15 for records, read in shares)
+
+
+def test_the_indexes_of_a_huge_file_merge_gradually(catalog, stopped):
+    for index in ("papers_fts", "_search_index"):
+        [row] = catalog.sql(f"SELECT v FROM {index}_config WHERE k = 'crisismerge'")
+        assert row["v"] > 16

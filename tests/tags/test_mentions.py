@@ -78,3 +78,16 @@ def test_a_removed_link_stays_removed(catalog, load):
     catalog.link_remove(keys["Later"], keys["Origin"], kind="mentions")
     catalog.refresh()
     assert mentions(catalog) == []
+
+
+@pytest.mark.parametrize(("origins", "links"), [(20, 1), (21, 0)])
+def test_a_name_that_very_many_papers_introduce_points_to_none(catalog, load, origins, links):
+    subject = "Jailbreaks hurt. We propose TideNet, a jailbreak guard for {} harbours."
+    load(
+        *(
+            {"title": f"Origin {n}", "year": 2020, "abstract": subject.format(n)}
+            for n in range(origins)
+        ),
+        LATER | {"abstract": "Jailbreaks hurt. Our jailbreak guard beats TideNet."},
+    )
+    assert len(mentions(catalog)) == links

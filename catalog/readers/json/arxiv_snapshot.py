@@ -36,7 +36,8 @@ def to_record(obj: dict[str, Any], input_name: str) -> Record:
 
 def _name(parts: Any) -> Name:
     """Read a name from its parts: family name, given names, suffix, and then any affiliations."""
-    family, given, suffix = [as_text(part) or "" for part in [*as_list(parts), "", "", ""][:3]]
+    family, given, suffix, *_ = *as_list(parts), "", "", ""
+    family, given, suffix = as_text(family) or "", as_text(given) or "", as_text(suffix) or ""
     if "collaboration" in f"{given} {family}".lower():
         return Name(literal=f"{given} {family}".strip())
     return Name(given, family, suffix)
