@@ -147,8 +147,8 @@ def _summary(receipt: "Receipt", noun: str, to_settle: str) -> list[str]:
         lines.append(f"The catalog has {plural(receipt.papers, 'paper')}.")
     if receipt.unlabelled and not receipt.dry_run:
         lines.append(
-            f"The fields of {plural(receipt.unlabelled, 'record')} were told by layout alone, and "
-            "may be wrong. Look them over:\ncatalog search --sort added"
+            f"The fields of {plural(receipt.unlabelled, 'record')} were guessed from the layout. "
+            "To check:\ncatalog search --sort added"
         )
     if receipt.untitled:
         lines.append(_title_advice(receipt.untitled))

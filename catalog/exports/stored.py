@@ -81,7 +81,8 @@ def cited_records(sql: sqlite3.Connection, ids: Iterable[int]) -> list[CitedReco
         " FROM records r JOIN papers p ON p.id = r.paper_id LEFT JOIN sources s ON s.id = source_id"
         f" WHERE r.paper_id {IN_LIST} AND (s.id IS NULL OR p.year IS NULL"
         " OR p.type IN ('thesis', 'report', 'webpage', 'post-weblog', 'software', 'dataset')"
-        " OR format IN ('bibtex', 'ris', 'csl-json', 'endnote', 'endnote-xml', 'refworks'))"
+        " OR format IN ('bibtex', 'ris', 'csl-json', 'endnote', 'endnote-xml', 'refworks',"
+        " 'references', 'bbl'))"
         " ORDER BY vanished, r.id",
         (id_list(ids),),
     )

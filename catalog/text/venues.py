@@ -225,6 +225,7 @@ def _short_year(text: str, *, is_journal: bool) -> int | None:
     match = re.search(rf"(?<![\dA-Za-z])[A-Za-z]{{2,}}(?: ?['’‘`]|-)?(\d\d){end}", text)
     if not (match or is_journal):
         match = re.search(rf"^[A-Za-z]+ ([12]\d){end}(?![./-])|[A-Z] ([12]\d){end}", text)
+        match = match or re.fullmatch(r"[A-Z]{3,} [A-Za-z]+ ([12]\d)", text)
     if not match:
         return None
     year = int(match[match.lastindex or 1])

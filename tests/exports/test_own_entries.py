@@ -472,6 +472,7 @@ def test_a_composed_entry_names_its_track_and_an_unknown_conference(catalog, wri
     ("name", "text"),
     [
         ("a.enw", "%0 Web Page\n%D 2021\n%T Herons\n%U https://example.org/herons\n"),
+        ("a.txt", "Loon, A., & Reed, B. (2021). Herons at dusk. https://example.org/herons\n"),
         ("a.csv", "title,year,type,url\nHerons,2021,webpage,https://example.org/herons\n"),
     ],
 )

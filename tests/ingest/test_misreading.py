@@ -127,5 +127,5 @@ def test_the_receipt_says_how_many_records_had_no_labels(cli, tmp_path):
     typed, labelled = tmp_path / "a.txt", tmp_path / "a.bib"
     typed.write_text("Loon, A., & Reed, B. (2019). Herons at dusk. Notes, 12(3), 45-67.\n")
     labelled.write_text("@article{a, title={Geese at dawn}, year=2020}")
-    assert "The fields of 1 record were told by layout" in cli("ingest", typed, labelled).stdout
+    assert "The fields of 1 record were guessed" in cli("ingest", typed, labelled).stdout
     assert "layout" not in cli("ingest", typed, labelled).stdout

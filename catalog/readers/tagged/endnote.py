@@ -36,6 +36,12 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
 
 
 def _record(fields: Fields, place: str) -> Record:
+    # CNKI has written all the authors on one line.
+    fields = [
+        (tag, part)
+        for tag, text in fields
+        for part in (text.split(" %A ") if tag == "%A" else [text])
+    ]
     source = by_tag(fields, _LISTS)
     values, extra = apply_plan(source, format_plan("endnote"))
     values["id"] = values.get("citation_key")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from catalog.model import Name
 from tests.readers.test_ambiguities import LINK, read
 
 TITLE = "Tidal Sorting of Beach Pebbles"
@@ -155,3 +156,83 @@ def test_each_work_of_one_bibitem_is_read_or_reported():
     found = [(each.title, names(each), each.year, each.citation_key) for each in records]
     assert found == [(None, ["A. Loon"], 2005, "a"), (None, ["B. Reed"], 2006, None)]
     assert "C. Marsh" in warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "authors", "year"),
+    [
+        (
+            f"- **Loon, A. B. (2021).** [{TITLE}]({LINK}). *Pond Notes*, 3(1), 1-9.",
+            ["A. B. Loon"],
+            2021,
+        ),
+        (f"- **Peb TTS**: [{TITLE}]({LINK}) (ICML 2021)", [], 2021),
+        (
+            f"- **PebNet:** Ada Loon, Bo Reed.\n  “{TITLE}.” ICML 2021",
+            ["Ada Loon", "Bo Reed"],
+            2021,
+        ),
+        (f"- **PebNet (Loon et al., 2021)**: “{TITLE}”, ICML.", ["Loon"], 2021),
+        (f"- **Tidal Sorting of\n  Beach Pebbles** [[paper]({LINK})]", [], None),
+        (f"- [Tidal Sorting of\n  Beach Pebbles]({LINK})", [], None),
+        (f"- 2021 Pond White Paper [{TITLE}]({LINK})", [], 2021),
+        (f"* <[{TITLE}]({LINK})> by\tAda Loon, Bo Reed, 2021.", ["Ada Loon", "Bo Reed"], 2021),
+        (f"*2. (CVPR 2021) {TITLE}\n[[paper]]({LINK})", [], 2021),
+        (f"OSDI 2021, [{TITLE}]({LINK})", [], 2021),
+        (
+            f"--- Older ---\n**{TITLE}**  \nAda Loon, Bo Reed  \n[ACL 2021 Best paper]({LINK})",
+            ["Ada Loon", "Bo Reed"],
+            2021,
+        ),
+        (f"{ITEM} (2021-01, Microsoft)", [], 2021),
+        (f"{ITEM} (USENIX Security 21)", [], 2021),
+        (f"| Title | Link |\n|---|---|\n| {TITLE} | [ICLR 2021]({LINK}) |", [], 2021),
+        (f"{ITEM}\n  - 简介：本文研究潮汐。[![图](https://example.org/a.png)]({DOI})", [], None),
+    ],
+)
+def test_an_entry_as_public_lists_write_it(text, authors, year):
+    [record], _ = read(text, "markdown")
+    assert (record.title.rstrip("."), names(record), record.year) == (TITLE, authors, year)
+
+
+def test_a_link_to_a_paper_outside_every_entry_is_reported():
+    _, [warning] = read(f"{ITEM}\n\nHerons at dusk, by Loon: {DOI}\n", "markdown")
+    assert "line 3" in warning and "though it links to a paper" in warning
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        (
+            r"{Loon}, A., {et~al.} 2009, \apj, 693, 1920, \dodoi{10.1234/a}",
+            {"title": None, "container": "Astrophysical Journal", "doi": "10.1234/a"},
+        ),
+        (
+            r"{Loon}, A. 2018, ArXiv e-prints. \newblock \doarXiv{1805.00001}",
+            {"title": None, "arxiv": "1805.00001"},
+        ),
+        (
+            r"\abntrefinfo{Loon}{LOON}{1984}{LOON, Ada~B. \emph{Tides}. Oslo: Pond Press, 1984.}",
+            {"title": "Tides", "authors": [Name("Ada B.", "LOON")]},
+        ),
+        (r"Cisco. \newblock Ponds. \newblock \url{https://example.org}.", {"title": "Ponds"}),
+        (
+            r"Ada Loon. \newblock Ponds. \newblock Technical report, Reedco, 2024.",
+            {"publisher": "Reedco"},
+        ),
+    ],
+)
+def test_an_entry_as_more_bibtex_styles_write_it(text, fields):
+    [record], _ = read(rf"\bibitem{{a}} {text}", "bbl")
+    assert {name: getattr(record, name) for name in fields} == fields
+
+
+def test_small_print_italics_and_others_hide_nothing():
+    text = "<sub>Loon A, others. Herons at dusk. *J Pond Sci.* 2005. doi:10.1234/a</sub>"
+    [record], _ = read(text, "references")
+    assert (record.title, record.container, record.year) == ("Herons at dusk", "J Pond Sci", 2005)
+
+
+def test_authors_on_one_endnote_line_are_parted():
+    [record], _ = read("%0 Journal Article\n%A 王小明 %A 李娜\n%T Herons\n", "endnote")
+    assert names(record) == ["王小明", "李娜"]

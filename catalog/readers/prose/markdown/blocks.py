@@ -25,11 +25,14 @@ NO_BULLET = -1
 #: Comments, and the front matter in which a site or a notebook describes the page.
 _UNSEEN = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|\A---\n[a-z_]++:.*+\n(?:(?!---).*+\n){0,50}+---")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
-_BULLET = re.compile(r"(\s*+)(?:[-*+•]|\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[(?:[ xX]|\d{1,4})\]\s+)?")
+_BULLET = re.compile(r"(\s*+)(?:[-*+•]|\*?\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[(?:[ xX]|\d{1,4})\]\s+)?")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
 _RULE = re.compile(r"\s*(?:={3,}|-{3,}|\*{3,}|_{3,})\s*")
-#: A line may open with emoji before its title.
-_MARKED_START = re.compile(r"[^\x00-\x7f\w]{0,3}+\s*+(?::\w++: )?(?:\*\*|\[|<b>|<strong>)")
+#: A line may open with emoji before its title, or with a venue and its year before a link.
+_MARKED_START = re.compile(
+    r"[^\x00-\x7f\w]{0,3}+\s*+(?::\w++: )?(?:\*\*|\[|<b>|<strong>)"
+    r"|[A-Z][A-Za-z-]{2,15}(?: ?(?:19|20)|['’])\d\d[,:]? \["
+)
 _SHORT_FIELDS = ("authors", "venue", "date", "link", "arxiv", "doi")
 _BETWEEN_FIELDS = re.compile(r"( [|·•] |<br ?/?> ?| (?=\*\*[A-Z][\w ]{1,20}+(?::\*\*|\*\*:)))")
 #: Lists put a link in brackets, as in "[[paper](...)]", and sentences do not.
@@ -126,7 +129,7 @@ def _add_line(blocks: list[Block], number: int, line: str, after_blank: bool) ->
         last.lines.append((number, line))
     elif bullet := _BULLET.match(line):
         blocks.append(Block("item", len(bullet[1]), [(number, line[bullet.end() :])]))
-    elif _opens_entry(line, above) or _is_next_entry(line, last, after_blank):
+    elif _opens_entry(line, last) or _is_next_entry(line, last, after_blank):
         blocks.append(Block("item", NO_BULLET, [(number, line)]))
     elif last.kind in ("item", "text") and (
         not after_blank or (last.kind == "item" and line[0] in " >")
@@ -138,7 +141,7 @@ def _add_line(blocks: list[Block], number: int, line: str, after_blank: bool) ->
         blocks.append(Block("text", 0, [(number, line)]))
 
 
-def _opens_entry(line: str, above: str) -> bool:
+def _opens_entry(line: str, last: Block) -> bool:
     """Tell whether a line is a title even with no empty line above it."""
     if line[0] in " >":
         return False
@@ -146,8 +149,11 @@ def _opens_entry(line: str, above: str) -> bool:
         return label.kind == "title"
     if not BOLD.fullmatch(line):
         return False
-    ended = labelled(above)
-    return bool(ended.value if ended else "://" in above) and not is_detail(line.strip("* "))
+    ended = labelled(above := last.lines[-1][1])
+    # A title in bold does not go on with a line of plain text, such as a note on the papers below.
+    is_under_text = last.kind == "text" and len(last.lines) == 1 and len(line.split()) > 3
+    is_free = ended.value if ended else "://" in above or is_under_text
+    return bool(is_free) and not is_detail(line.strip("* "))
 
 
 def _is_next_entry(line: str, last: Block, after_blank: bool) -> bool:

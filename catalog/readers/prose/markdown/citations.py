@@ -71,6 +71,7 @@ _UNKNOWN_VENUE = re.compile(
     r"(?:[Ii]n )?((?:[A-Z][\w&.-]* (?:(?:and|of|on|in|for|the) )*){0,9}[A-Z][\w&.-]*)"
     r",? ((?:19|20)[0-9]{2})"
 )
+_HONOUR = re.compile(r"(?<=\d),? (?:best|outstanding|distinguished) [\w ]{0,20}paper.{0,30}$", re.I)
 _YEAR_AND_NAME = re.compile(r"(?P<year>(?:19|20)[0-9]{2}),? (?P<name>[A-Z][^\d,:]{3,60})")
 _JOURNAL_FAMILIES = load_table("markdown.toml")["journal_families"].split()
 _ITALIC_VENUE = re.compile(
@@ -97,6 +98,7 @@ def is_detail(text: str) -> bool:
     """Tell whether a phrase is only authors, a venue or a date."""
     probe = Record()
     rest = _BRACKETS.sub(lambda match: "" if _take(probe, match[0][1:-1]) else match[0], text)
+    rest = rest.removesuffix(" .")
     return not rest.strip(_EDGE) or _take(probe, rest) or _take_list(probe, rest, whole=True)
 
 
@@ -292,6 +294,12 @@ def _take(record: Record, phrase: str, *, people: bool = True) -> bool:
         return True
     if take_short_citation(record, phrase) or _take_dated_journal(record, phrase):
         return True
+    if (honour := _HONOUR.search(phrase)) and _take_venue(record, phrase[: honour.start()]):
+        return True
+    date, _, employer = phrase.partition(", ")
+    if _DATE.fullmatch(date) and is_affiliation(employer):
+        add_affiliation(record, employer)
+        return take_date(record, date)
     if not (people and is_byline(phrase)) or _ends_in_source(phrase):
         return False
     names = (

@@ -1,7 +1,7 @@
 """Markdown paper lists: tables, and bullets, bold lines or headings with their details below."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, pairwise, tee
 
 from catalog.errors import NotPaperDataError
@@ -49,6 +49,7 @@ _MIN_SHARE = 0.5
 #: Detection reads this many blocks.
 _SAMPLE = 400
 
+_URL = re.compile(r"https?://[^\s<>()\[\]|*'\"\\]++")
 _OF_PAPERS = re.compile(r"\b(?:papers|reading list|publications)\W*$", re.I)
 _NAMES_A_LIST = re.compile(r"\bpapers?\b|论文", re.I)
 _OTHER_SECTION, _OTHER_WORKS = (
@@ -109,7 +110,7 @@ def read(input: Input, columns: Mapping[str, str]) -> Iterator[Record | Problem]
     if not records:
         first = f"; {found[0]}" if found else ""
         raise NotPaperDataError(f"Markdown with no list or table of papers{first}")
-    yield from _overlooked(blocks, records)
+    yield from _overlooked(blocks, found)
     yield from drop_foreign_years(records)
     yield from _unconfirmed_years(blocks, records)
     yield from found
@@ -135,19 +136,36 @@ def _doubts(record: Record) -> Iterator[Problem]:
         yield Problem("warning", record.place, cause)
 
 
-def _overlooked(blocks: list[Block], records: list[Record]) -> Iterator[Problem]:
-    """Warn of a layout that was not understood, by the papers that it links to."""
-    linked = {
-        n: block
-        for block in reversed(blocks)
-        if block.kind != "remark"
-        for n in PREPRINT.findall(block.text)
-    }
-    taken = {number for record in records for number in preprints_of(record)}
-    left = [block for number, block in linked.items() if number not in taken]
-    if len(left) > max(len(records), MAX_PREPRINTS):
-        cause = f"{len(left):,} links to arXiv, the first here, are in no entry that was understood"
-        yield Problem("warning", left[-1].place, f"this may be misread: {cause}")
+def _overlooked(blocks: list[Block], found: Sequence[Record | Problem]) -> Iterator[Problem]:
+    """Warn of the papers that the text links to, and that no record or warning accounts for."""
+    records = [each for each in found if isinstance(each, Record)]
+    kept = " ".join(str((each.links, each.extra, each.abstract)) for each in records)
+    taken = {_paper_in(url) for url in _URL.findall(kept)}
+    places = {each.place for each in found}
+    left = [
+        block
+        for block in blocks
+        if block.kind in ("item", "text") and block.place not in places
+        if (linked := {_paper_in(url) for url in _URL.findall(block.text) if is_scholarly(url)})
+        and taken.isdisjoint(linked)
+    ]
+    # A list's introduction may well cite a paper or two in passing.
+    cited = {number for block in left for number in PREPRINT.findall(block.text)}
+    if len(cited) > max(len(records), MAX_PREPRINTS):
+        cause = (
+            f"{len(cited):,} links to arXiv, the first here, are in no entry that was understood"
+        )
+        yield Problem("warning", left[0].place, f"this may be misread: {cause}")
+        return
+    for block in left:
+        if not is_prose(block.text):
+            cause = f'not read, though it links to a paper: "{block.lines[0][1][:60]}"'
+            yield Problem("warning", block.place, cause)
+
+
+def _paper_in(url: str) -> str:
+    found = PREPRINT.search(url)
+    return found[1] if found else url.rstrip(".,;:")
 
 
 def _unconfirmed_years(blocks: list[Block], records: list[Record]) -> Iterator[Problem]:

@@ -58,6 +58,9 @@ DESCRIPTION = "after the name"
 #: The name there of a link to a PDF on the lister's own site, which is no whole address.
 _PDF_PATH = "pdf path"
 
+_IN_ANGLES = re.compile(r"<(\[[^\[\]\n]++\]\([^\s()]++\))>")
+#: Such as "2018 White Paper ", before a linked title.
+_DATED_KIND = re.compile(r"((?:19|20)\d\d) (?:[A-Z]\w*+ ){1,4}")
 _LOCAL_PDF = re.compile(r"\]\(([^\s():]{1,300}\.pdf)\)")
 _DECORATION = re.compile(
     rf"{EMOJI}|[\x03-\x05]"
@@ -133,6 +136,7 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     record = Record()
     if dates := _TASK_DATE.findall(text):
         text, record.extra["task dates"] = _TASK_DATE.sub("", text), " ".join(dates)
+    text = _IN_ANGLES.sub(r"\1", _with_whole_first_line(text.replace("\t", " ")))
     text, prefix = split_prefix(_HTML_ITALIC.sub(r"*\2*", text))
     first, _, below = text.partition("\n")
     # A catalog's own export labels neither of these, and its titles are taken as they stand.
@@ -181,6 +185,19 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     take_title_tags(record)
     record.links = list(dict.fromkeys(record.links))
     return record
+
+
+def _with_whole_first_line(text: str) -> str:
+    """Join the first two lines, if a title in bold or in a link is wrapped between them."""
+    first, _, below = text.partition("\n")
+    second = below.partition("\n")[0]
+    is_bold = first.count("**") == second.count("**") % 2 == 1 and not second.strip().startswith(
+        "**"
+    )
+    is_linked = re.search(r"\[[^\[\]]*+$", first[-_MAX_TITLE:]) and re.match(
+        r"[^\[\]]++\]\(", second
+    )
+    return f"{first.rstrip()} {below.lstrip()}" if is_bold or is_linked else text
 
 
 def _take_reference(record: Record, text: str, title: str) -> bool:
@@ -427,6 +444,11 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
         is_name = is_name or bool(match["quoted"] and after.startswith(":"))
         # What follows a whole linked title in lower case is said about it.
         is_linked = len((match["link"] or "").split()) > _MAX_STRESSED and after.startswith(" ")
+        before = _without_short_name(before)
+        if len((match["link"] or "").split()) > _MAX_STRESSED and (
+            dated := _DATED_KIND.fullmatch(before)
+        ):
+            before = before if is_detail(before) else dated[1]
         if not is_name and (is_linked or _ends_phrase(after)) and not _holds_title(before):
             head, bracket, tail = _without_marks(_inside(match)).rpartition(" (")
             if bracket and re.search(r"\d\d", tail) and is_detail(f"({tail}"):
@@ -439,6 +461,20 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
     if colon and remainder.startswith(name):
         title = remainder
     return title, f"{text[:start]}\n{rest}"
+
+
+def _without_short_name(before: str) -> str:
+    """Drop the method's name from "**Peb Net**: ", which would be taken for an author's."""
+    found = _BOLD_LABEL.match(f"{before}.")
+    if not found or ":" not in found[0]:
+        return before
+    label = found["label"].strip(": ")
+    is_plain_name = is_byline(label) and not is_sure_byline(label)
+    is_person = (
+        is_plain_name and not label.split()[-1].isupper() and not all(map(is_word, label.split()))
+    )
+    is_kept = is_person or "(" in label or (is_detail(label) and not is_plain_name)
+    return before if is_kept else before[found.end() :]
 
 
 def _with_full_title(found: re.Match[str]) -> str:

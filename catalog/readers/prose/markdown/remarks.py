@@ -65,7 +65,7 @@ def _is_citation(block: Block, record: Record, definitions: Mapping[str, str]) -
     lead_in = re.sub(rf"\([^()]*+\)|\[[^\[\]]*+\]|[{OPEN}{CLOSE}{GAP}*_\"“]", "", before).strip()
     if found and any(map(str.isalpha, lead_in)) and not is_detail(lead_in):
         return False
-    if record.authors or is_title_case(title) or not title.isascii():
+    if record.authors or is_title_case(title) or not (title.isascii() or "。" in text):
         return True
     is_marked = before.endswith((OPEN, "*", '"', "“"))
     is_set_off = (

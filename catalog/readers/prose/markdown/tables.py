@@ -14,6 +14,7 @@ from catalog.readers.prose.schedules import are_weekly, is_schedule, year_posted
 
 #: Digests fold an abstract away behind a caption such as "Show".
 _FOLD = re.compile(r"<summary>[^<>]*+</summary>|</?(?:details|p)>")
+_LINK_WORDS = re.compile(r"\[([^\[\]]{3,30}+)\]\(http")
 _CELL_BREAK = re.compile(r"(?<!\\)\|")
 _ENCLOSED = re.compile(r"\[[^\[\]]*+\]|\([^()]*+\)|`[^`]*+`|\$[^$]*+\$")
 _DITTO = re.compile(
@@ -180,5 +181,8 @@ def _row(
     for at, (name, field, cell) in enumerate(zip(header, fields, cells, strict=False)):
         if at != title:
             set_field(record, field, name, _FOLD.sub("", cell), definitions)
+    if not record.venue:  # A link's words may be the venue, in a column of any name.
+        for label in _LINK_WORDS.findall(" ".join(cells)):
+            take_venue(record, label)
     record.links = list(dict.fromkeys(record.links))
     return record

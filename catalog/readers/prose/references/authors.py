@@ -86,7 +86,7 @@ _SEPARATOR = re.compile(
 )
 _ET_AL = re.compile(
     r"(?:[,;] ?| )(?:(?:and |& )?(?i:et\.? ?al)\b\.?|[\[(]et al\.?[\])]"
-    r"|(?:and|&) (?:\d+ )?(?:others|[Cc]oauthors|colleagues))"
+    r"|(?:and|&) (?:\d+ )?(?:others|[Cc]oauthors|colleagues)|(?<=, )others(?=\.))"
 )
 _LIST_END = re.compile(
     rf"[.,:;](?: |$|(?=[“‘]))|(?<=\.) |(?= \(| ?{YEAR}(?!\d)| [“\"‘]|$)"

@@ -36,7 +36,7 @@ _BOUNDARY = re.compile(
 _ARGUMENTS = {"bibitem": 1, "harvarditem": 3}
 #: A phrase in braces. After a command or another group it is an argument, and holds no name whole.
 _BRACED = re.compile(
-    r"(\\(?!(?:sc|em|it|bf|newblock)\b)[A-Za-z]++\s*+|[}\]](?=\{))?"
+    r"(\\(?!(?:sc|em|it|bf|newblock)\b)[A-Za-z]++\s*+|(?<=[}\]]))?"
     r"\{((?=[A-Z\d])(?:[^{}]|\{[^{}]{1,9}+\}){2,150}+)\}"
 )
 #: The most such phrases that are tried as names. It bounds the work on an entry full of braces.
@@ -107,7 +107,7 @@ def _works(tex: Tex, command: str, previous: list[Name]) -> Sequence[ParsedEntry
     # A style prints the brackets and commas of a field that an entry lacks.
     plain = re.sub(r"\(\)| (?=[,.](?: |$))", "", plain)
     links = (url if "://" in url else f"doi:{url}" for url in _LINK.findall(tex.text))
-    braced = (found[2] for found in _BRACED.finditer(tex.text, start) if not found[1])
+    braced = (found[2] for found in _BRACED.finditer(tex.text, start) if found[1] is None)
     entry = EntryText.of_marked(" ".join([plain, *links]))._replace(
         braced=tuple(clean_text(each, "tex") for each in islice(braced, _MAX_BRACED))
     )

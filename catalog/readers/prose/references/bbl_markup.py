@@ -6,6 +6,7 @@ from functools import cache
 from catalog import limits
 from catalog.readers.columns import load_table
 from catalog.readers.prose.references.words import EMPHASIS_END, EMPHASIS_START
+from catalog.text.bib_fields import journal_commands
 
 #: A percent sign in an address starts no comment, unless BibTeX broke the line after it.
 _COMMENT = re.compile(r"(\\.|://(?:[^\s{}%]|%(?=\w\w))*+)|%[^\n]*+(?=(\n?))")
@@ -80,6 +81,8 @@ class Tex:
         if token["spacing"] or token["rule"]:
             return "———" if token["rule"] else "", at
         commands = load_table("bbl.toml")["commands"]
+        if name not in commands and (journal := journal_commands().get(name or "")):
+            return EMPHASIS_START + journal + EMPHASIS_END, at
         if name not in commands:
             return "" if name and _wrappers().fullmatch(name) else token[0], at
         template = commands[name]

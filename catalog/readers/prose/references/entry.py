@@ -181,6 +181,9 @@ def _parse_work(entry: EntryText, previous: list[Name]) -> ParsedEntry | str:
     if is_footnote and (record.type == "book" or entry.text.startswith(("“", '"'), gap.end())):
         # Quotation marks or an imprint show that "Mud and Clay" is a title, and not two people.
         byline = byline._replace(is_sure=True)
+    if entry.blocks and record.links:
+        # BibTeX has set the authors apart, so an address alone makes a reference.
+        byline = byline._replace(is_sure=True)
     if reason := _why_unreliable(record, byline, gap[0], source, is_dated=bool(date)):
         return reason
     is_brief = sum(map(str.islower, words(source))) <= _MAX_SOURCE_WORDS
@@ -213,6 +216,9 @@ def _add_work(record: Record, entry: EntryText, gap: re.Match[str]) -> tuple[str
         add_source(record, source)
         add_kind(record, source)
         add_lettered_kind(record, entry.text)
+    end = entry.emphasis.get(len(entry.text) - len(source))
+    if end and title and record.doi and not (record.container or record.publisher or record.type):
+        record.container = entry.text[len(entry.text) - len(source) : end].removesuffix(".")
     return title, source, True
 
 
@@ -338,7 +344,7 @@ def add_identifiers(record: Record, text: str) -> None:
 def _unpunctuated(address: str) -> str:
     """Return an address without the sentence's punctuation, or a bracket that it did not open."""
     address = address.rstrip(".,;")
-    for opener, closer in ("()", "[]", "<>"):
+    for opener, closer in ("()", "[]", "<>", "{}"):
         if address.endswith(closer) and address.count(closer) > address.count(opener):
             address = address[:-1].rstrip(".,;")
     return address

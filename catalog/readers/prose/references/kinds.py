@@ -24,6 +24,8 @@ _LETTERED_IMPRINT = re.compile(
     r"(?:(?P<book>.{3,300})\. )?(?P<address>[^.:：\d]{2,40})[:：] ?(?P<publisher>[^,，:\d]{2,80})"
     rf"[,，] ?(?P<year>{YEAR})(?:[:：] ?(?P<pages>\d+(?:[-–]\d+)?))?\.?"
 )
+#: BibTeX's "Technical report, Pond Institute, 2016".
+_INSTITUTION = re.compile(rf", (?!{MONTH})([A-Z][^,\d]{{1,80}}), (?:{MONTH} )?{YEAR}\.?$")
 _BRACKETED = re.compile(r"\[([^\[\]]{3,40})\]")
 #: A name that ends at punctuation, other than the full stop of a short word such as "Univ.".
 _NAME = re.compile(r"(?:[^.,;:()\[\]\d]|(?<=\b[A-Z])\.|(?<=\b(?:Univ|Inst|Dept))\.|(?<=\bSt)\.)+")
@@ -44,6 +46,8 @@ def add_kind(record: Record, source: str) -> None:
         record.type, record.issue, record.container = "patent", patent["number"], None
     elif (report := _REPORT.search(source)) and record.type in (None, "book"):
         record.type, record.issue = "report", report["number"]
+        if institution := _INSTITUTION.match(source, report.end()):
+            record.publisher = record.publisher or institution[1]
     elif source.startswith("Poster presented"):
         record.type = "speech"
     else:

@@ -54,6 +54,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\u200b]")
 _LABEL = re.compile(r"[*_]*[A-Z][a-z]+[*_]*:")
 _RAISED = re.compile(r"^((?:[-*+] )?)(?:([⁰¹²³⁴-⁹]{1,4})|<sup>(\d{1,4})</sup>) ?")
 _EMPHASISED_NUMBER = re.compile(r"^((?:[-*+] )?)(\*{1,3})([\\[(]{0,2}\d{1,3}[\\\]).]{0,3})\2")
+_SMALL_PRINT = re.compile(r"^<(sub|small)>(.{20,})</\1>$")
 _ESCAPE = re.compile(r"\\([\[\]_*.#<>&|-])")
 _ET_AL_EMPHASIS = re.compile(r"(?<= )\*(et al\.?)\*")
 #: What leads into a citation in a footnote. Elsewhere "See" may be a name.
@@ -159,7 +160,7 @@ def _lines(text: str) -> list[_Line]:
         line = _RAISED.sub(
             lambda found: f"{found[1]}[{normalize('NFKC', found[2] or found[3])}] ", line
         )
-        line = _EMPHASISED_NUMBER.sub(r"\1\3", line)
+        line = _EMPHASISED_NUMBER.sub(r"\1\3", _SMALL_PRINT.sub(r"\2", line).strip())
         is_heading = bool(_HEADING.fullmatch(line))
         if not line or is_heading or _DECORATION.fullmatch(line):
             after_gap, after_heading = True, after_heading or is_heading

@@ -179,7 +179,7 @@ def is_only_source(text: str) -> bool:
     """Tell whether the text is a journal, volume and page with no title, as physicists cite."""
     numbers = _VOLUME_AND_PAGE.search(text) if len(text) < _MAX_SOURCE else None
     if not numbers:
-        return bool(re.match(r"arXiv(?::| preprint| e-print)|[Ii]n(?::| Proc)", text))
+        return bool(re.match(r"[Aa]rXiv(?::| preprint| e-print)|[Ii]n(?::| Proc)", text))
     name = text[: numbers.start()].replace("., ", ". ")  # "Angew. Chem., Int. Ed."
     if len(name.split()) > _MAX_JOURNAL or not is_capitalised(name) or re.search("[,:?]", name):
         return False

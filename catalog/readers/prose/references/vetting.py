@@ -20,6 +20,7 @@ _DATE = re.compile(
 _WHEN = re.compile(rf"^(?:{_DATE.pattern}|Week \d+)(?: \([^()]{{1,40}}\))?(?::| [-–—]) ")
 #: "Loon A, Reed B: " or "Loon 2019: A. Loon", left in a title by a style that was not understood.
 _OPENS_WITH_NAMES = re.compile(
+    r"[A-Z][a-z]++ et al\.?, |"
     rf"[A-Z][a-z]++ [A-Z]{{1,3}}, (?:[A-Z][a-z]++ [A-Z]{{1,3}}[,:.]|et al)|(?:\w+ )?{YEAR}: [A-Z]\."
 )
 #: A volume, issue and page, or a last sentence that ends in a comma and a year.
