@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from catalog.model import STATUSES, Carried, Record, Tag
-from catalog.readers.columns import Plan, holds_short_citations
+from catalog.readers.columns import Plan, holds_short_citations, normalize_label
 from catalog.readers.fields import apply_plan, make_record
 from catalog.readers.people import add_groups, parted_at_capitals
 from catalog.readers.remarks import (
@@ -59,9 +59,17 @@ def row_to_record(row: Mapping[str, Any], plan: Plan, place: str = "") -> Record
         if groups := as_text(row.get("group_authors")):
             values |= {f: _braced(values[f], groups) for f in ("authors", "editors") if f in values}
     record = make_record(values, extra, place)
+    if len(record.authors) == 1 and _gives_first_author(row, plan):
+        record.more_authors = True
     if "UT" in row or "UT (Unique WOS ID)" in row:
         add_groups(record)
     return _with_marks(record, row) if is_own else record
+
+
+def _gives_first_author(row: Mapping[str, Any], plan: Plan) -> bool:
+    """Tell whether the authors come from a column that names only the first."""
+    used = next((name for name, field in plan if field == "authors" and row.get(name)), "")
+    return normalize_label(used) == "firstauthor"
 
 
 def _authors_and_year(cell: str) -> dict[str, Any]:

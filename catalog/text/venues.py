@@ -66,6 +66,8 @@ def read_venue(text: str) -> Venue | None:
     if _ARXIV.match(text.lower()):
         return Venue("arXiv", None, "preprint")
     words, year = _words(text), _year(text)
+    if not year and re.search(r"[A-Za-z] ?['’]\d\d(?!\d)", text):
+        year = _short_year(text, is_journal=True)
     without_acronym = _words(re.sub(r"\([A-Z-]+\)\s*$", "", text))
     if name := _journals().get("".join(words)) or _journals().get("".join(without_acronym)):
         return Venue(name, year, "preprint" if name in _PREPRINT_SERVERS else None)
@@ -112,7 +114,9 @@ def venue_and_year(heading: str) -> tuple[str | None, int | None]:
     if not others:
         return None, year
     if year and len(others) == 1 and may_be_venue(others[0]):
-        acronym = re.search(r"(?<![A-Za-z])[A-Z][A-Za-z]*[A-Z](?=[\s'’-]?\d{4}(?![-.]?\d))", text)
+        acronym = re.search(
+            r"(?<![A-Za-z])[A-Z][A-Za-z]*[A-Z](?=[\s'’-]?[12]\d{3}(?![-.]?\d))", text
+        )
         if acronym:
             return acronym[0], year
     return None, None
@@ -172,9 +176,18 @@ def _first_segment(text: str, *, only_first: bool = False) -> str | None:
     for segment in segments[:1] if only_first else segments:
         words = _words(segment)
         name = _conferences().get("".join(words)) if only_first else _conference(words)
+        if name and _goes_on_as_a_list(segment, text):
+            continue
         if name and (len(words) > 1 or re.search(r"[A-Z].*[A-Z]", segment)):
             found.append((len(words) > 2, name))
     return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _goes_on_as_a_list(name: str, text: str) -> bool:
+    """Tell whether a name is another's start, as in "Conference on Ponds, Lakes and Marshes"."""
+    rest = text.partition(name)[2]
+    found = re.match(r"(?:, [A-Z][a-z]+(?: [A-Z][a-z]+){0,2}){1,3},? and [A-Z][a-z]+", rest)
+    return bool(found) and " on " in name and word_list("venues.parts").isdisjoint(_words(rest)[:1])
 
 
 def _name_among(text: str, *, year_needed: bool) -> str | None:

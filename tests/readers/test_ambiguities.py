@@ -233,3 +233,19 @@ def test_a_group_follows_the_people_who_write_for_it(text, format):
 def test_a_day_of_access_and_a_number_of_pages_are_not_cited(fields):
     [record], _ = read(f"TY  - {fields}\nTI  - Herons\nPY  - 2019\nER  - \n", "ris")
     assert (record.volume, record.issue, record.pages) == (None, None, None)
+
+
+def test_authors_on_one_endnote_line_are_parted():
+    [record], _ = read("%0 Journal Article\n%A 王小明 %A 李娜\n%T Herons\n", "endnote")
+    assert list(map(str, record.authors)) == ["王小明", "李娜"]
+
+
+def test_a_column_of_first_authors_gives_a_list_that_is_cut():
+    [record], _ = read("title,first_author,year\nHerons,Ada Loon,2021\n", "csv")
+    assert record.more_authors
+
+
+def test_a_stray_semicolon_joins_no_names():
+    cell = "Loon, A., Reed, B., Ott, C.; Marsh, D., Young, E."
+    [record], _ = read(f'title,authors\nHerons,"{cell}"\n', "csv")
+    assert [name.family for name in record.authors] == ["Loon", "Reed", "Ott", "Marsh", "Young"]

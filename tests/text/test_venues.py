@@ -2,7 +2,7 @@ import pytest
 
 from catalog.text.decisions import normal_decision
 from catalog.text.tables import lines
-from catalog.text.venues import canonical_venue, known_venue, venue_and_year
+from catalog.text.venues import Venue, canonical_venue, known_venue, read_venue, venue_and_year
 
 
 @pytest.mark.parametrize(
@@ -110,3 +110,16 @@ def test_every_corpus_file_names_a_known_venue_and_its_year(shared):
 )
 def test_decisions_have_one_wording(text, decision):
     assert normal_decision(text) == decision
+
+
+@pytest.mark.parametrize(
+    ("text", "venue"),
+    [
+        ("International Conference on Pattern Recognition, Machine Vision and Ponds (PRMVP)", None),
+        ("International Conference on Machine Learning, Optimization and Data Science", None),
+        ("International Conference on Machine Learning, Vienna, Austria", Venue("ICML")),
+        ("AAAI'25", Venue("AAAI", 2025)),
+    ],
+)
+def test_a_known_name_must_be_the_whole_name(text, venue):
+    assert read_venue(text) == venue

@@ -30,6 +30,12 @@ def add_affiliation(record: Record, name: str) -> None:
 def without_affiliations(record: Record, names: str) -> str:
     """Return the names less any institution after the first, which goes to the record."""
     first, *others = re.split(r"(?=[,;] )", names)
+    parts = [part.strip(",; ") for part in (first, *others)]
+    are_all = all(is_affiliation(part) or part.isupper() for part in parts) and is_affiliation(
+        first
+    )
+    if others and are_all and not set(first.lower().split()) <= _words("personal"):
+        return "; ".join(f"{{{part}}}" for part in parts)  # They stand for their people.
     for other in others:
         name = other.strip(",; ")
         words = set(name.lower().split())

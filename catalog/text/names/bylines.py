@@ -46,7 +46,9 @@ def is_sure_byline(text: str) -> bool:
 
 
 def _is_name_word(word: str) -> bool:
-    is_capital = word[0].isupper() or word in PARTICLES or word[:2] in ("d'", "d’", "al", "el")
+    is_capital = (
+        word[0].isupper() or word in PARTICLES or word[:2] in ("d'", "d’", "d.", "al", "el")
+    )
     return is_capital and bool(_NAME_WORD.fullmatch(word))
 
 

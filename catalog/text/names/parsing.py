@@ -310,6 +310,8 @@ def _split_after_initials(text: str) -> list[str]:
     if "," not in text:
         return [text]
     parts = between_commas(text)
+    if sum(map(is_initials, parts)) > 1 and len(parts) > 3:  # A semicolon strayed into this list.
+        return _split_at_commas(text)
     are_whole = all(1 <= _trailing_initials(words) < len(words) for words in map(str.split, parts))
     return parts if are_whole and not any(map(is_initials, parts)) else [text]
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from catalog.model import Name
 from tests.readers.test_ambiguities import LINK, read
 
 TITLE = "Tidal Sorting of Beach Pebbles"
@@ -94,71 +93,6 @@ def test_a_line_over_a_title_is_reported():
 
 
 @pytest.mark.parametrize(
-    ("start", "end"),
-    [
-        ("TMI.2014.", "2377694"),
-        ("j.pond.2017.07.", "005"),
-        ("3DV.20", "16.79"),
-        ("CVPR.2016.", "90"),
-    ],
-)
-def test_a_doi_goes_on_in_the_next_line(start, end):
-    text = (
-        f"1. Loon, A.: Herons at dusk. Notes 3, 1–9 (2015). https://doi.org/10.1109/{start}\n{end}"
-    )
-    [record], _ = read(text, "references")
-    assert record.doi == f"10.1109/{start}{end}"
-
-
-def test_a_page_number_does_not_join_a_doi():
-    [record], _ = read("Loon, A. (2015). Herons. Notes, 3, 1–9. doi:10.1109/a.7\n12", "references")
-    assert record.doi == "10.1109/a.7"
-
-
-@pytest.mark.parametrize(
-    ("text", "title", "authors", "container"),
-    [
-        ("Loon, A. Angew. Chem., Int. Ed. 2000, 39, 3012–3043.", None, ["A. Loon"], "Angew"),
-        ("Loon, A. D. J. Chem. Phys. 2000, 98, 5648–5652.", None, ["A. D. Loon"], "J. Chem"),
-        ("Ada Loon, Bo Reed (2000) Tides sort pebbles eLife 8:e46331", "Tides sort pebbles",
-         ["Ada Loon", "Bo Reed"], "eLife"),
-        ("Loon, A. (2000). Peb2. 5 technical report. Notes, 3, 1-9.", "Peb2.5 technical report",
-         ["A. Loon"], "Notes"),
-        ("Loon, A. (2000). Review of Tides, by B. Reed. Pond Journal, 3, 1-9.",
-         "Review of Tides, by B. Reed", ["A. Loon"], "Pond Journal"),
-        ("POND Study Group; Loon A, Reed B. Herons at dusk. Notes. 2000;3(1):1-9.",
-         "Herons at dusk", ["POND Study Group", "A. Loon", "B. Reed"], "Notes"),
-        ("Loon, A. (2000 [1975]) Herons at dusk. Notes, 3, 1-9.", "Herons at dusk", ["A. Loon"],
-         "Notes"),
-        ("Loon A. Herons. [Updated 1999 Jun 21]. In: Pearls. Oslo: Pond Press; 2000.", "Herons",
-         ["A. Loon"], "Pearls"),
-        ("Ada Loon and Bo Reed. Herons at dusk, 2000. 2, 5", "Herons at dusk",
-         ["Ada Loon", "Bo Reed"], ""),
-    ],
-)  # fmt: skip
-def test_a_reference_is_parted_where_a_reader_would(text, title, authors, container):
-    [record], _ = read(text, "references")
-    assert (record.title, names(record), record.year) == (title, authors, 2000)
-    assert (record.container or "").startswith(container)
-
-
-def test_a_last_year_is_no_page():
-    [record], _ = read("Ada Loon and Bo Reed. Herons at dusk. JMLR, 9(11), 2008.", "references")
-    assert (record.volume, record.pages, record.year) == ("9", None, 2008)
-
-
-def test_each_work_of_one_bibitem_is_read_or_reported():
-    text = (
-        r"\bibitem{a} A. Loon, Phys. Rev. Lett. {\bf 95}, 226801 (2005); B. Reed, Phys. Rev. B"
-        r" {\bf 9}, 10 (2006); C. Marsh, {\it ibid.} {\bf 10}, 11 (2007)."
-    )
-    records, warnings = read(text, "bbl")
-    found = [(each.title, names(each), each.year, each.citation_key) for each in records]
-    assert found == [(None, ["A. Loon"], 2005, "a"), (None, ["B. Reed"], 2006, None)]
-    assert "C. Marsh" in warnings[-1]
-
-
-@pytest.mark.parametrize(
     ("text", "authors", "year"),
     [
         (
@@ -201,38 +135,78 @@ def test_a_link_to_a_paper_outside_every_entry_is_reported():
 
 
 @pytest.mark.parametrize(
-    ("text", "fields"),
+    ("text", "authors", "venue"),
     [
         (
-            r"{Loon}, A., {et~al.} 2009, \apj, 693, 1920, \dodoi{10.1234/a}",
-            {"title": None, "container": "Astrophysical Journal", "doi": "10.1234/a"},
+            f"- **A. Loon**, B. Reed, [{TITLE}]({LINK}), Physics of Ponds, 2021.",
+            2,
+            "Physics of Ponds",
+        ),
+        (f"- A. Loon, B. Reed, [{TITLE}]({LINK}), AIAA SCITECH, 2021.", 2, None),
+        (
+            f'- A. Loon, B. Reed, "{TITLE}," _Pond Access_, vol. 12, pp. 1-9, 2021.',
+            2,
+            "Pond Access",
         ),
         (
-            r"{Loon}, A. 2018, ArXiv e-prints. \newblock \doarXiv{1805.00001}",
-            {"title": None, "arxiv": "1805.00001"},
+            '- Ada Loon, Bo Reed. "Tidal Sorting of\nBeach Pebbles." '
+            "In Pond Symposium, pp. 1-9. IEEE, 2021.",
+            2,
+            "Pond Symposium",
+        ),
+        (f"- Ada Loon, Bo Reed .[{TITLE}]({LINK}) ICML 2021", 2, "ICML"),
+        (
+            f"- Ines Quillon, {TITLE}, Proceedings of the IRE, 2021. [[Paper]]({LINK})",
+            1,
+            "Proceedings of the IRE",
+        ),
+        (f"- (*IEEE Pond Systems 2021*) {TITLE} [[paper]({LINK})]", 0, "IEEE Pond Systems"),
+        (f"{ITEM} (Ada Loon et al., IEEE Network 2021)", 1, "IEEE Network"),
+        (f"-[{TITLE}]({LINK}) - in EMNLP 2021", 0, "EMNLP"),
+        (f"- [**2101.00001** {TITLE}]({LINK}) *L. Loon and A. d. A. Reed.* ICML 2021", 2, "ICML"),
+        (
+            f"# Ponds and Their Shores\n   **{TITLE}** ICML 2021\n"
+            f"*Ada Loon, Bo Reed*\n[[PDF]({LINK})]",
+            2,
+            "ICML",
         ),
         (
-            r"\abntrefinfo{Loon}{LOON}{1984}{LOON, Ada~B. \emph{Tides}. Oslo: Pond Press, 1984.}",
-            {"title": "Tides", "authors": [Name("Ada B.", "LOON")]},
+            f"1. **{TITLE}**\n*{', '.join(['Adalbert Quillon'] * 20)}.* ICML 2021. [paper]({LINK})",
+            20,
+            "ICML",
         ),
-        (r"Cisco. \newblock Ponds. \newblock \url{https://example.org}.", {"title": "Ponds"}),
         (
-            r"Ada Loon. \newblock Ponds. \newblock Technical report, Reedco, 2024.",
-            {"publisher": "Reedco"},
+            f"> ### 1. {TITLE}\n> | 属性 | 内容 |\n> |---|---|\n"
+            f"> | 作者 | Ada Loon |\n> | Venue | ICML 2021 |\n>\n> [阅读论文]({LINK})",
+            1,
+            "ICML",
+        ),
+        (
+            f"| Title | Authors | Venue |\n|--|--|--|\n"
+            f"| [{TITLE}]({LINK}) | UC Berkeley, JHU, Amazon | ICML 2021 |",
+            3,
+            "ICML",
         ),
     ],
 )
-def test_an_entry_as_more_bibtex_styles_write_it(text, fields):
-    [record], _ = read(rf"\bibitem{{a}} {text}", "bbl")
-    assert {name: getattr(record, name) for name in fields} == fields
+def test_the_words_around_a_title_go_to_their_fields(text, authors, venue):
+    [record], _ = read(text, "markdown")
+    assert (record.title.rstrip("."), len(record.authors), record.year) == (TITLE, authors, 2021)
+    assert (record.venue or record.container) == venue
+    assert all(name.family.isalpha() or name.literal for name in record.authors)
 
 
-def test_small_print_italics_and_others_hide_nothing():
-    text = "<sub>Loon A, others. Herons at dusk. *J Pond Sci.* 2005. doi:10.1234/a</sub>"
-    [record], _ = read(text, "references")
-    assert (record.title, record.container, record.year) == ("Herons at dusk", "J Pond Sci", 2005)
+def test_a_title_with_a_colon_gives_no_author():
+    text = f"- Ada Loon, Bo Reed, Deep Learning: A Survey, JAIR, 2021. [[Paper]]({LINK})"
+    [record], _ = read(text, "markdown")
+    assert (record.title, names(record)) == ("Deep Learning: A Survey", ["Ada Loon", "Bo Reed"])
 
 
-def test_authors_on_one_endnote_line_are_parted():
-    [record], _ = read("%0 Journal Article\n%A 王小明 %A 李娜\n%T Herons\n", "endnote")
-    assert names(record) == ["王小明", "李娜"]
+def test_a_link_to_arxiv_is_the_paper_whatever_its_label():
+    [record], _ = read(f"**{TITLE}**\n[[Website]]({LINK})", "markdown")
+    assert [link.kind for link in record.links] == ["page"]
+
+
+def test_a_list_that_is_read_as_abstracts_is_reported():
+    text = f"[{TITLE}]({LINK}) We study how tides sort pebbles, and we show that size matters."
+    assert "opens with a linked title" in read(text, "list")[1][0]

@@ -17,15 +17,18 @@ from catalog.readers.prose.markdown.links import (
     take_links,
 )
 from catalog.readers.prose.paragraphs import is_title_case
+from catalog.readers.prose.references.lines import FRONT_MATTER
 
 DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]++)\]: +<?(https?://[^\s>]+)", re.M)
 #: The indent of an entry that has no bullet, so that any bullet is deeper.
 NO_BULLET = -1
 
-#: Comments, and the front matter in which a site or a notebook describes the page.
-_UNSEEN = re.compile(r"<!--(?s:.*?)(?:-->|\Z)|\A---\n[a-z_]++:.*+\n(?:(?!---).*+\n){0,50}+---")
+_UNSEEN = re.compile(rf"<!--(?s:.*?)(?:-->|\Z)|{FRONT_MATTER.pattern}")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
-_BULLET = re.compile(r"(\s*+)(?:[-*+•]|\*?\d{1,4}[.)]|\[\d{1,4}\])\s+(?:\[(?:[ xX]|\d{1,4})\]\s+)?")
+_BULLET = re.compile(
+    r"(\s*+)(?:[-*+•]|\*?\d{1,4}[.)]|\[\d{1,4}\])(?:\s+|(?<=[-•])(?=\[[^\[\]]{9}|\*\*\w))"
+    r"(?:\[(?:[ xX]|\d{1,4})\]\s+)?"
+)
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+")
 _RULE = re.compile(r"\s*(?:={3,}|-{3,}|\*{3,}|_{3,})\s*")
 #: A line may open with emoji before its title, or with a venue and its year before a link.
@@ -39,6 +42,8 @@ _BETWEEN_FIELDS = re.compile(r"( [|·•] |<br ?/?> ?| (?=\*\*[A-Z][\w ]{1,20}+(
 _BRACKETED_LINK = re.compile(r"[\[(]\[(?i:paper|pdf|arxiv)\]{1,2}\(")
 #: A link that stands after a full stop is no part of a sentence either.
 _TRAILING_LINK = re.compile(r"[.?] \[(?i:paper|pdf|arxiv)\]\(")
+#: Digests put each paper, from its numbered heading on, in a quotation.
+_QUOTED_SECTION = re.compile(r"^> ?#{2,6} \d.*+(?:\n>.*+)++", re.M)
 _UNQUOTED_LINE = re.compile(r"^[^>#\n]", re.M)
 #: This many characters of a line hold its title and its first links.
 _MAX_LINE = 2000
@@ -75,7 +80,8 @@ def blocks_of(text: str) -> list[Block]:
     """Return the blocks of a file in order, each with its line numbers."""
     text = _UNSEEN.sub(lambda match: "\n" * match[0].count("\n"), text)
     if not _UNQUOTED_LINE.search(text):
-        text = re.sub(r"(?m)^> ?", "", text)
+        text = _unquoted(text)
+    text = _QUOTED_SECTION.sub(lambda found: _unquoted(found[0]), text)
     blocks: list[Block] = []
     after_blank = True
     for number, line, is_code in markdown_lines(text):
@@ -85,9 +91,14 @@ def blocks_of(text: str) -> list[Block]:
             for at, each in enumerate(_fields(line)):
                 _add_line(blocks, number, each, after_blank and not at)
         after_blank = not line
+    blocks = [each for block in blocks for each in _as_fields(block)]
     _find_subheadings(blocks)
     _find_unmarked_headings(blocks)
     return blocks
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"(?m)^> ?", "", text)
 
 
 def _fields(line: str) -> list[str]:
@@ -184,6 +195,18 @@ def _is_whole_entry(line: str) -> bool:
     return not is_detail(words) or any(
         len(phrase.split()) > 3 and not is_detail(phrase) for phrase in sentences(words)[1:-1]
     )
+
+
+def _as_fields(block: Block) -> list[Block]:
+    """Turn a table with a field's name and its value in each row into labelled lines."""
+    rows = [(n, line.strip(" |").split("|")) for n, line in block.lines[1:]]
+    if block.kind != "table" or any(len(cells) != 2 for _, cells in rows):
+        return [block]
+    lines = [(n, f"{name.strip(' *')}: {value.strip()}") for n, (name, value) in rows]
+    kinds = [label and label.kind for label in (labelled(line) for _, line in lines)]
+    if "authors" not in kinds:
+        return [block]
+    return [Block("text", 0, [line]) for line in lines]
 
 
 def _find_subheadings(blocks: list[Block]) -> None:

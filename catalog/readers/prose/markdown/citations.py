@@ -13,15 +13,18 @@ from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.words import mentions
 from catalog.readers.remarks import take_short_citation
 from catalog.text.decisions import normal_decision
+from catalog.text.hyphenation import is_word
 from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.et_al import is_cut
 from catalog.text.names.parsing import between_commas, parse_display_name, parse_names
+from catalog.text.names.words import is_common_given_name
 from catalog.text.tables import word_list
 from catalog.text.venues import is_known_conference, known_venue, read_venue, venue_and_year
 
 # A full stop ends a phrase unless it follows an initial or a usual abbreviation.
 _BREAK = re.compile(
-    r"(?<![\s.(-][A-Z])(?<!^[A-Z])(?<!\bvs)(?<!\bJr)(?<!\bSt)(?<!\.[a-z])\.[*_]*\s"
+    r"(?<![\s.(-][A-Z])(?<!^[A-Z])(?<!\bvs)(?<!\bJr)(?<!\bSt)(?<!\.[a-z])"
+    r"(?<![A-Z]\. [a-z])\.[*_]*\s"
     r"|(?<=[?!])\.\s|\s[-–—|]\s|\n"
 )
 _LAST_INITIAL = re.compile(
@@ -131,7 +134,7 @@ def _split_phrases(text: str) -> tuple[str | None, str]:
     cuts = [match.end() for match in _INITIALS_END.finditer(title)]
     cuts += [match.end() for match in re.finditer(r"\(\d{4}\w?\),? |[,:] ", title)]
     for cut in sorted(cuts, reverse=True)[:40]:
-        if at == 0 and re.search(r"\b[A-Z]\.|,.*,| and ", title[:cut]) and is_detail(title[:cut]):
+        if at == 0 and _are_leading_names(title[:cut], title[cut:]):
             title, details = title[cut:], [title[:cut]]
             break
     for match in list(re.finditer(r", |(?<=[?!]) | (?=[(\[])| (?=by )", title))[:40]:
@@ -140,6 +143,17 @@ def _split_phrases(text: str) -> tuple[str | None, str]:
             title, details = title[: match.start()], [*details, title[match.end() :]]
             break
     return title.strip(" ,."), "\n".join([*phrases[:at], *details, *phrases[at + 1 :]])
+
+
+def _are_leading_names(head: str, rest: str) -> bool:
+    """Tell whether the words before a comma or a colon are authors, and do not open the title."""
+    last = re.split(r", | and ", head.strip(" ,:"))[-1].split()
+    is_subject = all(is_word(word) and not is_common_given_name(word) for word in last)
+    if head.endswith(": ") and "," in head and is_subject:
+        return False  # "Ada Loon, Deep Learning: A Survey"
+    is_sole = head.endswith(", ") and head.istitle() and not any(map(is_word, last))
+    is_sole = is_sole and rest[:1].isupper() and rest.count(", ") > 1 and not is_detail(rest)
+    return bool(is_sole or re.search(r"\b[A-Z]\.|,.*,| and ", head)) and is_detail(head)
 
 
 def _join_subtitle(phrases: list[str], at: int, text: str) -> None:
@@ -205,9 +219,7 @@ def _take_lines(record: Record, text: str) -> None:
                     parse_names(part) if "and " in part else [parse_display_name(part)]
                 )
             continue
-        line = _BRACKETS.sub(
-            lambda m: "\n" if _take(record, m[0][1:-1], people=False) else m[0], line
-        )
+        line = _BRACKETS.sub(lambda m: "\n" if _take_bracketed(record, m[0][1:-1]) else m[0], line)
         for phrase in sentences(_EMPHASIS.sub(lambda m: f"\n{m[1] or m[2]}\n", line)):
             if _take(record, phrase):
                 continue
@@ -216,6 +228,18 @@ def _take_lines(record: Record, text: str) -> None:
             else:
                 _take_list(record, phrase, whole=False)
         _take_italic_journal(record, line)
+
+
+def _take_bracketed(record: Record, text: str) -> bool:
+    """Fill in what brackets hold. Only "et al." or a year shows a name there to be the paper's."""
+    if _take(record, text, people=False):
+        return True
+    text = text.strip(_EDGE)
+    if not record.authors and re.search(r" et al\.?, .*\d{4}$", text):
+        return _take_list(record, text, whole=False)
+    found = _UNKNOWN_VENUE.fullmatch(text)
+    is_named = found and (mentions(found[1], "source") or re.match(r"(?:IEEE|ACM) ", text))
+    return bool(is_named) and _take_unknown_venue(record, text)
 
 
 def _is_dated_venue(phrase: str, line: str) -> bool:

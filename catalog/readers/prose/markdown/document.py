@@ -324,7 +324,7 @@ def _start_of_papers(title: Block, section: list[Block], definitions: Mapping[st
 def _is_remark(entry: Entry, title: Block, definitions: Mapping[str, str]) -> bool:
     """Tell whether a line such as "- Oral" is no title, though the heading's fields follow it."""
     first, *below = entry.blocks
-    if first.label.kind if first.label else _MARKUP.match(first.text):
+    if first.label.kind if first.label else _MARKUP.match(first.text.lstrip()):
         return False
     if first.kind == "item" and below and below[0].depth > first.depth >= 0:
         return False
@@ -381,7 +381,8 @@ def _in_section(
             yield entry.record, entry.size
         elif "](#" not in first.text:
             has_links = "link" in labelled_kinds(entry.blocks[1:])
-            if has_links or ((of_papers or has_papers) and first.depth >= 0):
+            is_listed = first.depth >= 0 or (first.kind == "item" and "](http" in first.text)
+            if has_links or ((of_papers or has_papers) and is_listed):
                 yield _doubtful(entry, definitions, of_papers), entry.size
 
 

@@ -61,6 +61,9 @@ _PDF_PATH = "pdf path"
 _IN_ANGLES = re.compile(r"<(\[[^\[\]\n]++\]\([^\s()]++\))>")
 #: Such as "2018 White Paper ", before a linked title.
 _DATED_KIND = re.compile(r"((?:19|20)\d\d) (?:[A-Z]\w*+ ){1,4}")
+_PHRASE = re.compile(r'\[[^\[\]]{1,400}+\]\(|\*\*[^*]{1,400}+\*\*|(?<!\S)["“][^"“”]{1,400}+["”]')
+#: The most line ends within a title that an editor wrapped.
+_MAX_WRAPS = 3
 _LOCAL_PDF = re.compile(r"\]\(([^\s():]{1,300}\.pdf)\)")
 _DECORATION = re.compile(
     rf"{EMOJI}|[\x03-\x05]"
@@ -136,7 +139,7 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     record = Record()
     if dates := _TASK_DATE.findall(text):
         text, record.extra["task dates"] = _TASK_DATE.sub("", text), " ".join(dates)
-    text = _IN_ANGLES.sub(r"\1", _with_whole_first_line(text.replace("\t", " ")))
+    text = _IN_ANGLES.sub(r"\1", _PHRASE.sub(_unwrapped, text.replace("\t", " ")))
     text, prefix = split_prefix(_HTML_ITALIC.sub(r"*\2*", text))
     first, _, below = text.partition("\n")
     # A catalog's own export labels neither of these, and its titles are taken as they stand.
@@ -178,6 +181,8 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     take_venue(record, prefix)
     take_details(record, plain_details(rest))
     take_published(record, links)
+    if title:
+        _take_typed_source(record, text, title)
     sole = _SOLE_AUTHOR.match(text)
     if sole and not (record.authors or record.venue or is_word(sole[1])):
         record.authors = [Name(family=sole[1])]
@@ -187,17 +192,14 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     return record
 
 
-def _with_whole_first_line(text: str) -> str:
-    """Join the first two lines, if a title in bold or in a link is wrapped between them."""
-    first, _, below = text.partition("\n")
-    second = below.partition("\n")[0]
-    is_bold = first.count("**") == second.count("**") % 2 == 1 and not second.strip().startswith(
-        "**"
-    )
-    is_linked = re.search(r"\[[^\[\]]*+$", first[-_MAX_TITLE:]) and re.match(
-        r"[^\[\]]++\]\(", second
-    )
-    return f"{first.rstrip()} {below.lstrip()}" if is_bold or is_linked else text
+def _unwrapped(marked: re.Match[str]) -> str:
+    """Put a phrase in bold, in quotes or in a link on one line, unless a field starts within it."""
+    first, *others = marked[0].split("\n")
+    if not 0 < len(others) <= _MAX_WRAPS or marked[0].endswith(("\n**", " **")):
+        return marked[0]
+    if any(not line.strip() or ((label := labelled(line)) and label.kind) for line in others):
+        return marked[0]
+    return " ".join(line.strip() for line in (first, *others))
 
 
 def _take_reference(record: Record, text: str, title: str) -> bool:
@@ -221,6 +223,24 @@ def _take_reference(record: Record, text: str, title: str) -> bool:
         return False
     _fill_in(record, work)
     return True
+
+
+def _take_typed_source(record: Record, text: str, title: str) -> None:
+    """Read what follows the title as a typed reference's source, if no known venue was found."""
+    if (record.venue and (record.decision or read_venue(record.venue))) or not record.authors:
+        return
+    names, _, after = text.partition(title)
+    if record.authors[0].family not in names:
+        return
+    source = _as_typed(" ".join(after.split())).lstrip('*_"”.,:').lstrip(" .,")
+    source = re.split(r"[,.] (?:Accepted|DOI)\b", source)[0]
+    parsed = parse_entry(entry_text(f"A. Loon, “Tides,” {source[:_MAX_TITLE]}"), [])
+    if isinstance(parsed, str) or not (work := parsed.record).container:
+        return
+    if work.container != record.venue:
+        record.venue, record.container = None, work.container
+    for part in ("year", "type", "volume", "issue", "pages"):
+        setattr(record, part, getattr(record, part) or getattr(work, part))
 
 
 def _take_labelled_reference(record: Record, text: str) -> str:
@@ -359,7 +379,9 @@ def _citation_lines(text: str, record: Record, fields: list[Field]) -> Iterator[
             value = fields[-1].value.removesuffix(",") if between == ", " else fields[-1].value
             fields[-1] = fields[-1]._replace(value=f"{value}{between}{line}" if value else line)
             continue
-        is_prose = len(line) > MIN_ABSTRACT and "](" not in line[:200] and not is_byline(line)
+        is_prose = len(line) > MIN_ABSTRACT and "](" not in line[:200]
+        is_prose = is_prose and not is_byline(line[:MIN_ABSTRACT].rpartition(",")[0] or line)
+        is_prose = is_prose and not is_byline(line)
         # Until there is a title, "BERT: Pre-training of ..." is no field.
         is_unknown = label and not label.kind and has_title and not _is_section(label, is_prose)
         open_field = bool(is_unknown or (label and label.kind not in ("", "citation")))
@@ -444,7 +466,8 @@ def _title_and_rest(text: str) -> tuple[str | None, str]:
         is_name = is_name or bool(match["quoted"] and after.startswith(":"))
         # What follows a whole linked title in lower case is said about it.
         is_linked = len((match["link"] or "").split()) > _MAX_STRESSED and after.startswith(" ")
-        before = _without_short_name(before)
+        # A comma before the title must not join the authors to the venue after it.
+        before = re.sub(r",? *\n? *$| \.$", " ", _without_short_name(before), count=1)
         if len((match["link"] or "").split()) > _MAX_STRESSED and (
             dated := _DATED_KIND.fullmatch(before)
         ):
@@ -526,7 +549,12 @@ def _with_plain_authors(text: str) -> str:
         and title[0].isupper()
     )
     is_byline_only = is_byline(names.strip(" ,.:\n"))
-    return text[:start] + plain if is_byline_only and (first.start() > start or is_cited) else text
+    if not (is_byline_only and (first.start() > start or is_cited)):
+        return text
+    # The title keeps its own marks, which show where it ends.
+    marked = (m for m in _MARKED.finditer(text, start) if _without_marks(m[0])[:20] == title[:20])
+    end = next((m.start() for m in marked), len(text))
+    return text[:start] + re.sub(rf"\*\*|__|[{OPEN}{CLOSE}]", "", text[start:end]) + text[end:]
 
 
 def _with_plain_tags(text: str) -> str:
@@ -578,13 +606,20 @@ def _may_be_title_part(words: str) -> bool:
 
 def _marked_phrases(text: str) -> list[re.Match[str]]:
     """Return the emphasised, quoted and linked phrases that are not authors, a venue or a date."""
-    marked = list(islice(_MARKED.finditer(text), _MAX_PHRASES))
+    phrases = islice(_MARKED.finditer(text), _MAX_PHRASES)
+    marked = [match for match in phrases if not _is_tag_in_brackets(match)]
     if marked and marked[0]["bold"] and marked[0][0] == text.partition("\n")[0]:
         # On a first line of its own, "Swin Transformer" is not a person.
         marked = marked[:1] if may_be_title(_inside(marked[0])) else marked
     return [match for match in marked if _can_be_title(_inside(match))] or [
         match for match in marked if not match["italic"] and may_be_title(_inside(match))
     ]
+
+
+def _is_tag_in_brackets(match: re.Match[str]) -> bool:
+    """Tell whether a phrase is such as the venue in "(*Pond Systems 2021*) Tidal Sorting"."""
+    around = match.string[match.start() - 1 : match.start()] + match.string[match.end() :][:1]
+    return around == "()" and bool(re.search(r"\d\d\W*$", match[0]))
 
 
 def _inside(match: re.Match[str]) -> str:

@@ -26,7 +26,8 @@ _KINDS = {
     "project": r"project|website|homepage|web ?page|demo|site|blog|项目",
     "data": r"data|datasets?|benchmark|数据集?",
     "pdf": r"pdf",
-    "page": r"paper|arxiv|abs|abstract|doi|openreview|link|html|article|preprint|url|page|论文",
+    "page": r"paper|arxiv|abs|abstract|doi|openreview|link|html|article|preprint|url|page"
+    r"|(?:阅读|查看|下载)?论文",
     "other": r"slides?|video|talk|poster|bib(?:tex)?|cite|models?|weights|checkpoints?|supp\w*"
     r"|colab|notes?|reviews?|hugging ?face|here|tweet|summary|full text",
 }
@@ -45,7 +46,7 @@ _FILLER = re.compile(
 )
 _SCHOLARLY = re.compile(
     r"https?://(?:[\w-]+\.)*(?:(?:arxiv|doi|aclanthology|aclweb|jmlr|biorxiv|medrxiv|ijcai|aaai|pnas"
-    r"|semanticscholar|usenix|iacr|science|plos|cv-foundation|roboticsproceedings|acm|ieee)\.org"
+    r"|alphaxiv|semanticscholar|usenix|iacr|science|plos|cv-foundation|roboticsproceedings|acm|ieee)\.org"
     r"|openreview\.net|ecva\.net|mlr\.press|(?:nips|neurips|icml|iclr)\.cc|ncbi\.nlm\.nih\.gov"
     r"|(?:thecvf|springer|nature|sciencedirect|wiley|ssrn|mdpi|oup|tandfonline|cell)\.com"
     r"|huggingface\.co/papers)/(?!a/|search)\S"
@@ -67,6 +68,7 @@ def take_links(text: str, definitions: Mapping[str, str]) -> tuple[str, list[tup
                 return match[0]
         kind = _kind_of_label(label)
         if url.startswith(("http://", "https://")):
+            kind = "page" if kind == "project" and "//arxiv.org/" in url else kind
             guess = "pdf" if url.endswith(".pdf") else "other"
             links.append((label if kind is None else "", Link(kind or guess, url)))
         if kind is None:

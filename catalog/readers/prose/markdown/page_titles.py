@@ -12,6 +12,7 @@ _PREFIX = re.compile(
     r"(?:\[(?P<arxiv>\d{4}\.\d{4,5}|[a-z-]{2,20}/\d{7})(?:v\d+)?\]|\[PDF\]|\(PDF\)|Frontiers \|"
     r"|Full article:) (?=\S)"
 )
+_NUMBER_IN_BOLD = re.compile(r"^\*\*(\d{4}\.\d{4,5})\*\*")
 _AFTER_DASH = re.compile(r" [-–—] ((?:(?! [-–—] ).){2,40})$")
 _HOST = re.compile(r"https?://(?:www\.)?([^/]++)")
 
@@ -21,6 +22,7 @@ def take_site(record: Record) -> None:
     title = record.title or ""
     if not (title and record.links):
         return
+    title = _NUMBER_IN_BOLD.sub(r"[\1]", title)
     if prefix := _PREFIX.match(title):
         record.arxiv, title = record.arxiv or prefix["arxiv"], title[prefix.end() :]
     head, *parts = title.split(" | ")

@@ -115,7 +115,10 @@ _LOWER_CASE_LAST = re.compile(rf"(?<=\., & )[a-z]{{2,20}}, [a-z](?=\. \({YEAR})"
 _GROUP = re.compile(
     r"[,;] (?:and |& )?(?:(?:for|on behalf of) )?(?:the )?([^.,;:]{5,150})[.:] (?=\D)"
 )
-_COLLABORATION = re.compile(r",? [(\[](?:[Tt]he )?([A-Z][^()\[\].]{1,80})[)\]](?=[,.:] | \()")
+_COLLABORATION = re.compile(
+    r",? [(\[](?:[Tt]he )?([A-Z][^()\[\].]{1,80})[)\]]"
+    r"(?=[,.:] | \(|(?<=Collaboration\)) [A-Z])"
+)
 _SOLE_COLLABORATION = re.compile(r"[A-Z][^,.()\[\]]{1,60} (?:Collaborations?|Group)(?=, )")
 _LONE_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}"
 _FAMILIES = re.compile(

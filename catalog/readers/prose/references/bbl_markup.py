@@ -12,7 +12,9 @@ from catalog.text.bib_fields import journal_commands
 _COMMENT = re.compile(r"(\\.|://(?:[^\s{}%]|%(?=\w\w))*+)|%[^\n]*+(?=(\n?))")
 _BRACE = re.compile(r"\\.|[{}]", re.S)
 _TOKEN = re.compile(
-    r"\$[^$]{0,500}+\$|\\url\s*+\{[^{}]*+\}|(?P<emphasis>\{\s*+\\(?:em|it|sl|itshape)\b\s*+)"
+    r"\$[^$]{0,500}+\$|\\url\s*+\{[^{}]*+\}|(?P<emphasis>\{\s*+\\(?:em|it|sl|itshape"
+    # Bold is a volume's, unless it has several words.
+    r"|bf(?:series)?(?=(?:\s++[^\s\d{}]++){3}))\b\s*+)"
     r"|(?P<spacing>\\penalty\s?-?\d+\s?|\\hskip[^\\]{0,60}\\relax\s?|\\(?:begin|end)\s?\{\w+\})"
     r"|(?P<rule>\\vrule[^\\,.]{0,20}(?:[\w .-]{0,40}?width ?\d+pt))"
     r"|\\(?P<name>href@noop|[A-Za-z]++|.)",

@@ -305,7 +305,8 @@ def _why_unreliable(
         is_located = (record.container and record.pages) or record.doi or record.arxiv
         return None if is_located and byline.is_sure else "no title was found after its authors"
     if not (is_dated or record.year or record.doi or record.arxiv or record.container):
-        return None if record.links and byline.is_sure else "it has no year and no source"
+        is_placed = record.links or re.search(rf"(?i:{_UNDATED})\.?$", source)
+        return None if is_placed and byline.is_sure else "it has no year and no source"
     if not (byline.is_sure or record.container or record.publisher) and _is_publication(title):
         return "it does not start with its authors"
     # "Loon and Reed (2019) showed that" is a sentence.

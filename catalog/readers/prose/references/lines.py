@@ -34,6 +34,8 @@ _HEADING = re.compile(
     + r")[*_:： ]*+",
     re.I,
 )
+#: Where a site or a notebook describes the page.
+FRONT_MATTER = re.compile(r"\A---\n\n?[a-z_]++:.*+\n(?:(?!---).*+\n){0,50}+---")
 _DECORATION = re.compile(r"#{1,6} .*|={3,}|-{3,}|\*{3,}|```\w*")
 _MARKER = re.compile(
     r"(?:> ?)?(?P<bullet>[-*+•·▪◦●\uf0b7]\s+)?"
@@ -55,6 +57,8 @@ _LABEL = re.compile(r"[*_]*[A-Z][a-z]+[*_]*:")
 _RAISED = re.compile(r"^((?:[-*+] )?)(?:([⁰¹²³⁴-⁹]{1,4})|<sup>(\d{1,4})</sup>) ?")
 _EMPHASISED_NUMBER = re.compile(r"^((?:[-*+] )?)(\*{1,3})([\\[(]{0,2}\d{1,3}[\\\]).]{0,3})\2")
 _SMALL_PRINT = re.compile(r"^<(sub|small)>(.{20,})</\1>$")
+#: People stress their own name among the authors.
+_OWN_NAME = re.compile(r"(?<=, )\*\*((?:[A-Z]\.[ -]?){1,3}[^\W\d_][\w'’-]++)\*\*(?=,| and | et al)")
 _ESCAPE = re.compile(r"\\([\[\]_*.#<>&|-])")
 _ET_AL_EMPHASIS = re.compile(r"(?<= )\*(et al\.?)\*")
 #: What leads into a citation in a footnote. Elsewhere "See" may be a name.
@@ -106,7 +110,7 @@ class Entry:
 
 
 def entries(text: str) -> list[Entry]:
-    lines = _lines(text)
+    lines = _lines(FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text))
     joiner = LineJoiner([line.text for line in lines])
     starts = _marked_starts(lines) or _unmarked_starts(lines, joiner)
     return [
@@ -127,6 +131,7 @@ def entry_text(text: str) -> EntryText:
     addresses = [url for _, url in _LINK.findall(text)]
     if "****" in text:  # Bold within bold sets nothing apart.
         text = text.replace("**", "")
+    text = _OWN_NAME.sub(r"\1", text)
     text = _LINK.sub(
         lambda link: link[1] if " " in link[1] or _ADDRESS.match(link[1]) else "", text
     )

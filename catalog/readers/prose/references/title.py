@@ -99,6 +99,10 @@ def split_title(entry: EntryText, start: int, *, after_comma: bool) -> tuple[str
         return "", text
     if kind := KIND_LETTER.search(text):
         return text[: kind.start()], text[kind.end() :]
+    if " // " in text:  # GOST's sign for "in"
+        title, _, source = text.partition(" // ")
+        source = re.sub(r"\bP\. (?=\d)", "pp. ", re.sub(r"\b[N№] (?=\d)", "no. ", source))
+        return _trimmed(title.partition(" / ")[0]), re.sub(r"(?:(?<=\d)\.)? [–—] ", ", ", source)
     if end is None:
         end = _unmarked_end(text, after_comma)
         end = _before_unparted_source(text, end) or _before_joined_source(text, end)
@@ -160,6 +164,8 @@ def _marked_end(entry: EntryText, start: int) -> int | None:
     text = entry.text
     end = entry.emphasis.get(start)
     if end and re.match(r"[.,?!].|.[.,]|. [(\[]|.$", text[end - 1 : end + 2]):
+        return end - start
+    if end and end + 1 in entry.emphasis and len(text[start:end].split()) > _MAX_ABBREVIATED:
         return end - start
     ends = []
     if any(start - 3 <= at <= start for at in entry.blocks):

@@ -40,6 +40,7 @@ _ASSIGNMENTS = [
         _PART,
     )
 ]
+_LISTED = re.compile(r"\W{0,9}\[(?:[^\s\[\]]++ ){3}[^\[\]]++\]\(http")
 _BETWEEN_NAMES = re.compile(r",? (?:and|&) |[,;] ")
 _ET_AL = re.compile(r",? et al\.?$|,? ?(?:…|\.\.\.)$")
 #: Fewer people than this may be "Monte Carlo and Las Vegas", unless they have dotted initials.
@@ -61,6 +62,9 @@ def vetted(items: Sequence[Record | Problem]) -> Iterator[Record | Problem]:
             item.extra["comment"], item.title = item.title, None
         elif isinstance(item, Record) and _OPENS_WITH_NAMES.match(item.title or ""):
             yield doubtful(item.place, item.title, "it seems to start with its authors")
+        elif isinstance(item, Record) and not item.authors and _LISTED.match(item.abstract or ""):
+            cause = "its abstract opens with a linked title, so this may be a list of papers"
+            yield Problem("warning", item.place, f"this may be misread: {cause}")
         elif isinstance(item, Record) and _holds_citation(item):
             yield doubtful(item.place, item.title, "it seems to hold the rest of a citation")
         yield item
