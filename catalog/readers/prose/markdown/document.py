@@ -12,7 +12,7 @@ from catalog.readers.prose.headings import Heading, names_venue
 from catalog.readers.prose.markdown.annotations import CITED_TITLE, remark_in
 from catalog.readers.prose.markdown.blocks import DEFINITION, Block, blocks_of
 from catalog.readers.prose.markdown.citations import is_detail
-from catalog.readers.prose.markdown.entries import DESCRIPTION, MAX_ENTRY, is_paper
+from catalog.readers.prose.markdown.entries import MAX_ENTRY, is_paper
 from catalog.readers.prose.markdown.grouping import (
     BOLD_TITLE,
     MAX_PREPRINTS,
@@ -31,6 +31,7 @@ from catalog.readers.prose.markdown.links import is_scholarly
 from catalog.readers.prose.markdown.other_papers import SECOND_PAPER
 from catalog.readers.prose.markdown.remarks import mark_remarks
 from catalog.readers.prose.markdown.tables import read_table
+from catalog.readers.prose.markdown.typed import DESCRIPTION
 from catalog.readers.prose.recognition import ARXIV_LISTING, without_non_papers
 from catalog.readers.prose.references.entry import doubtful
 from catalog.readers.prose.references.vetting import vetted
