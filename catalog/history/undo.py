@@ -17,7 +17,7 @@ from catalog.history import changes, steps
 from catalog.history.changes import Address, Row, RowChange
 from catalog.ingest import sources
 from catalog.ingest.intake import Intake
-from catalog.ingest.record_matching import matches_made_since
+from catalog.ingest.record_matching import matches_made_since, matches_while_retired
 from catalog.papers import anchors, decisions, marks, matches, records
 from catalog.papers.assembly import Assembly, in_slices
 from catalog.results import Step
@@ -126,12 +126,21 @@ class _Undo:
         for record in revised:  # `unmatch` has left its matches with retired records
             newer = list(matches_made_since(self._assembly, record, self._step.id))
             matches.drop(self._writer, newer)
+        self._tie_again(of_records)
         tag_rows.refold(self._writer, _renamed_tags(plan))
         self._intake.queue_regroup(row.id for row in records.rows_of_papers(self._sql, retagged))
         self._intake.recognise_exports(revised)
         self._intake.rematch(sorted({each.address[1] for each in of_records}.difference(retiring)))
         self._derive(plan)
         return len({row.paper_id for row in records.load_rows(self._sql, retiring)} - {None})
+
+    def _tie_again(self, of_records: Sequence[_Reversal]) -> None:
+        """Give the records that the step had brought back the matches that they had while away."""
+        retired = {each.address[1]: (each.wanted or {}).get("retired") for each in of_records}
+        earlier = {n: step for n, step in retired.items() if step and step != self._writer.step}
+        ties = list(matches_while_retired(self._assembly, earlier, self._step.id))
+        matches.add(self._writer, ties)
+        self._intake.queue_regroup(end for tie in ties for end in tie[:2])
 
     def _reversal(self, change: RowChange, later: Sequence[RowChange]) -> _Reversal | None:
         """Return what undoing a change does to its row, if anything. Raise if it is blocked."""

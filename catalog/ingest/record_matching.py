@@ -1,6 +1,7 @@
 """Comparing stored records with those that share a match key, and storing what is found."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
@@ -13,7 +14,7 @@ from catalog.identity.vetoes import vetoes
 from catalog.model import Paper, Record
 from catalog.papers import anchors, keys, matches, records
 from catalog.papers.assembly import Assembly
-from catalog.papers.drafting import MatchKeys, normalize
+from catalog.papers.drafting import MatchKeys, match_keys_of, normalize
 from catalog.papers.lookup import load_papers
 from catalog.papers.matches import Match
 
@@ -55,6 +56,30 @@ def matches_made_since(assembly: Assembly, record: int, step: int) -> Iterator[M
             ]
             if ended and min(ended) > step:
                 yield join
+
+
+def matches_while_retired(
+    assembly: Assembly, retired_in: Mapping[int, int], until: int
+) -> Iterator[Match]:
+    """Yield the `same` matches of retired records with what others said then, but no longer do.
+
+    A record keeps those until it returns, so undoing the step `until` that brought it back needs
+    them again. `retired_in` has the step that retired each.
+    """
+    cleaned = assembly.records(retired_in)
+    by_key = defaultdict(set)
+    for record, own in cleaned.items():
+        for key in match_keys_of(own).keys:
+            by_key[key].add(record)
+    first = min(retired_in.values(), default=until)
+    for step, other, wording in records.replaced_between(assembly.sql, first, until):
+        earlier = normalize(wording)
+        for record in {n for key in match_keys_of(earlier).keys for n in by_key.get(key, ())}:
+            is_in_time = record != other and retired_in[record] < step
+            verdict = compare(cleaned[record], earlier) if is_in_time else None
+            if verdict and verdict.relation == "same":
+                ends = max(record, other), min(record, other)
+                yield Match(*ends, "same", verdict.score, verdict.reason)
 
 
 def find_exports(assembly: Assembly, names: Mapping[int, str]) -> list[Match]:

@@ -1,7 +1,7 @@
 """Storing records as they were read, with their PDF pages."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -136,6 +136,18 @@ def earlier_versions(writer: Writer, record: int) -> dict[int, Record]:
         " AND (table_name, row_key, row_part, column_name) = ('records', ?, '', 'data')"
     )
     return {step: _decode(data) for step, data in writer.sql.execute(query, (writer.step, record))}
+
+
+def replaced_between(
+    sql: sqlite3.Connection, first: int, last: int
+) -> Iterator[tuple[int, int, Record]]:
+    """Yield (step, record, what it said before) for each edit between two steps, undos aside."""
+    query = (
+        "SELECT step, row_key, old_value FROM _history_changes WHERE step IN"
+        " (SELECT id FROM history_steps WHERE id > ? AND id < ? AND kind != 'undo')"
+        " AND table_name = 'records' AND column_name = 'data'"
+    )
+    return ((step, n, _decode(data)) for step, n, data in sql.execute(query, (first, last)))
 
 
 def insert(

@@ -38,8 +38,9 @@ WORKS = [
 ]
 COMMANDS, RUNS = 40, int(os.environ.get("CATALOG_RUNS", 8))
 #: In the first two, a record whose ingest is undone matches a retired one better than its own paper
-#: does. In the third, a restored record joins a removed paper.
-TELLING_SEEDS = (117, 148, 293, 807)
+#: does. In the third, a restored record joins a removed paper. In the last, a record returns that
+#: only an earlier version of another matched.
+TELLING_SEEDS = (117, 148, 293, 807, 86)
 
 
 class Model:
@@ -380,3 +381,20 @@ def test_nothing_is_lost_or_confused_and_undoing_gives_back_the_earlier_catalog(
             logging.getLogger(__name__).error("\n".join(model.log))
             raise
     shutil.rmtree(tmp_path)
+
+
+def test_undoing_a_return_ties_the_record_to_what_it_once_matched(catalog, write):
+    (earlier, later), other = WORKS[2], WORKS[0][0]
+
+    def load(name, *papers):
+        catalog.ingest(write(name, lines(other, *papers)), quick=True)
+
+    load("a.jsonl", earlier)
+    load("b.jsonl", earlier | {"keywords": ["sheep"]})
+    load("a.jsonl")
+    load("b.jsonl", later | {"keywords": ["sheep"]})
+    before = [paper.to_dict() for paper in catalog.search()]
+    load("a.jsonl", earlier)
+    assert len(catalog.search()) == 3
+    catalog.undo()
+    assert [paper.to_dict() for paper in catalog.search()] == before
