@@ -50,7 +50,7 @@ class Receipt(Struct, Displayable):
     dry_run: bool = False
     #: Left out by `only`, and not counted as read.
     unmatched: int = 0
-    #: Of the new ones: those from typed references, Markdown or PDFs, which label no fields.
+    #: Of the new ones: those from typed references, Markdown, titled lists or PDFs.
     unlabelled: int = 0
 
     @property

@@ -422,7 +422,7 @@ def _may_be_namesakes(pair: Pair) -> bool:
     if not rests_on_an_initial(a.authors, b.authors):
         return False
     is_one_list = pair.authors == 1 and (pair.has_one_author or a.more_authors or b.more_authors)
-    if is_one_list and a.year == b.year and not pair.early:
+    if is_one_list and a.year == b.year and (not pair.early or _facts(a) == _facts(b)):
         return False
     return not is_distinctive(a.title or "", DISTINCTIVE_WORDS if is_one_list else _UNIQUE_WORDS)
 

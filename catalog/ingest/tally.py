@@ -23,6 +23,7 @@ class Tally:
     def __init__(self, *, dry_run: bool) -> None:
         self._receipt = Receipt(dry_run=dry_run)
         self.loaded: list[Loaded] = []
+        self._plain_lists: list[Loaded] = []
 
     def add_unreadable(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
@@ -45,6 +46,8 @@ class Tally:
         if loaded:
             self.loaded.append(loaded)
             receipt.unlabelled += len(loaded.new) * (pending.format in _UNLABELLED)
+            if pending.format == "list":
+                self._plain_lists.append(loaded)
         elif pending.unmatched and not pending.error:
             return
         elif pending.error or rejected or not pending.input.partial:  # a last page may be empty
@@ -73,4 +76,8 @@ class Tally:
             receipt.to_review = len(matches.undecided_pairs(sql))
             untitled = paper_rows.count_untitled(sql, (loaded.source for loaded in self.loaded))
             receipt.untitled = [Untitled(*row) for row in untitled]
+            if listed := sum(len(loaded.new) for loaded in self._plain_lists):
+                # A bare abstract has no field to guess at.
+                bare = paper_rows.count_untitled(sql, (each.source for each in self._plain_lists))
+                receipt.unlabelled += max(listed - sum(row[2] for row in bare), 0)
         return receipt

@@ -220,10 +220,11 @@ def _stands_out(words: list[str], name: str, text: str) -> bool:
 
 
 def _is_sister(journal: str, text: str) -> bool:
-    """Tell whether a journal's name goes on as another's, as "Nature" does in "Nature Methods"."""
-    found = re.search(rf"\b(?i:{journal}) ([A-Z][a-z]+)", text)
-    is_everyday = journal in word_list("venues.everyday")
-    return bool(found and is_everyday and found[1].lower() not in word_list("venues.heading"))
+    """Tell whether a journal's name is part of another: "Nature Methods", "Soil Science"."""
+    if journal not in word_list("venues.everyday"):
+        return False
+    beside = re.findall(rf"(?:\b([A-Z][a-z]+) )?\b(?i:{journal})\b(?: ([A-Z][a-z]+))?", text)
+    return any(w and w.lower() not in word_list("venues.heading") for pair in beside for w in pair)
 
 
 def _year(text: str) -> int | None:

@@ -353,3 +353,8 @@ def test_a_retraction_is_not_the_paper(record):
 def test_british_and_american_spellings_are_one_title(record):
     titles = "Grey mould colour in ageing fibres", "Gray mold color in aging fibers"
     assert relation(*(record(title, **PAGED) for title in titles)) == "same"
+
+
+def test_one_preprint_with_a_short_title_is_itself(record):
+    preprint = record("Ponds", by="M. Quillon", venue="arXiv")
+    assert relation(preprint, preprint) == "same"

@@ -129,3 +129,11 @@ def test_the_receipt_says_how_many_records_had_no_labels(cli, tmp_path):
     labelled.write_text("@article{a, title={Geese at dawn}, year=2020}")
     assert "The fields of 1 record were guessed" in cli("ingest", typed, labelled).stdout
     assert "layout" not in cli("ingest", typed, labelled).stdout
+
+
+def test_a_plain_list_has_guessed_fields_only_where_it_has_titles(catalog, write):
+    abstract = "We count the herons of a pond at dusk, and find that they come in pairs. " * 4
+    other = "We sort pebbles by the tide, and show that the small ones travel the farthest. " * 4
+    assert catalog.ingest(write(abstract, "bare.txt")).unlabelled == 0
+    titled = write(f"Tidal Sorting of Pebbles\n{other}", "titled.txt")
+    assert catalog.ingest(titled, format="list").unlabelled == 1

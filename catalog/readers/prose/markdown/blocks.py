@@ -16,6 +16,7 @@ from catalog.readers.prose.markdown.links import (
     only_links,
     take_links,
 )
+from catalog.readers.prose.markdown.typed import reference_in
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.references.lines import FRONT_MATTER
 
@@ -40,8 +41,8 @@ _SHORT_FIELDS = ("authors", "venue", "date", "link", "arxiv", "doi")
 _BETWEEN_FIELDS = re.compile(r"( [|·•] |<br ?/?> ?| (?=\*\*[A-Z][\w ]{1,20}+(?::\*\*|\*\*:)))")
 #: Lists put a link in brackets, as in "[[paper](...)]", and sentences do not.
 _BRACKETED_LINK = re.compile(r"[\[(]\[(?i:paper|pdf|arxiv)\]{1,2}\(")
-#: A link that stands after a full stop is no part of a sentence either.
-_TRAILING_LINK = re.compile(r"[.?] \[(?i:paper|pdf|arxiv)\]\(")
+#: A link that stands after a full stop or a year is no part of a sentence either.
+_TRAILING_LINK = re.compile(r"(?:[.?]|(?<= )(?:19|20)\d\d) \[(?i:paper|pdf|arxiv)\]\(")
 #: Digests put each paper, from its numbered heading on, in a quotation.
 _QUOTED_SECTION = re.compile(r"^> ?#{2,6} \d.*+(?:\n>.*+)++", re.M)
 _UNQUOTED_LINE = re.compile(r"^[^>#\n]", re.M)
@@ -92,6 +93,9 @@ def blocks_of(text: str) -> list[Block]:
                 _add_line(blocks, number, each, after_blank and not at)
         after_blank = not line
     blocks = [each for block in blocks for each in _as_fields(block)]
+    for block in blocks:
+        if block.kind == "text" and reference_in(block.text):
+            block.kind, block.depth = "item", NO_BULLET
     _find_subheadings(blocks)
     _find_unmarked_headings(blocks)
     return blocks

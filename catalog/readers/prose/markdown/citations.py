@@ -74,6 +74,7 @@ _UNKNOWN_VENUE = re.compile(
     r"(?:[Ii]n )?((?:[A-Z][\w&.-]* (?:(?:and|of|on|in|for|the) )*){0,9}[A-Z][\w&.-]*)"
     r",? ((?:19|20)[0-9]{2})"
 )
+_SOCIETY_JOURNAL = re.compile(r"(?:IEEE|ACM|SIAM) (?!Press|Fellow|Member)[A-Z][A-Za-z-]++\.?")
 _HONOUR = re.compile(r"(?<=\d),? (?:best|outstanding|distinguished) [\w ]{0,20}paper.{0,30}$", re.I)
 _YEAR_AND_NAME = re.compile(r"(?P<year>(?:19|20)[0-9]{2}),? (?P<name>[A-Z][^\d,:]{3,60})")
 _JOURNAL_FAMILIES = load_table("markdown.toml")["journal_families"].split()
@@ -280,6 +281,8 @@ def _take_italic_venue(record: Record, line: str) -> bool:
         return False
     if not match[2] and (len(match[1].split()) > 12 or is_sure_byline(match[1])):
         return False
+    if not match[2] and match[1].endswith(".") and not is_title_case(match[1]):
+        return False  # A sentence about the paper.
     record.venue = record.venue or with_workshop(match[1].strip(_EDGE)) or None
     record.year, record.decision = int(match[2]) if match[2] else record.year, match[3]
     return True
@@ -324,6 +327,9 @@ def _take(record: Record, phrase: str, *, people: bool = True) -> bool:
     if _DATE.fullmatch(date) and is_affiliation(employer):
         add_affiliation(record, employer)
         return take_date(record, date)
+    if _SOCIETY_JOURNAL.fullmatch(phrase):
+        record.venue = record.venue or phrase.rstrip(".")
+        return True
     if not (people and is_byline(phrase)) or _ends_in_source(phrase):
         return False
     names = (

@@ -19,6 +19,7 @@ from catalog.readers.prose.markdown.grouping import (
     PREPRINT,
     Entry,
     find_entries,
+    is_cited,
     is_field_block,
     is_prose,
     labelled_kinds,
@@ -63,10 +64,12 @@ _MARKUP = re.compile(
     r"|^ *+[-*+] [^\n:：]{1,20}+[:：] ?+https?://",
     re.M,
 )
-#: What a README calls the sections that link to its paper.
+#: What a README calls the sections that link to its paper, and a home page those that list papers.
 _SECTION_NAME = re.compile(
-    r"\W*+(?:(?:our|the|useful|quick) )?(?:papers?|links?|citation|cite|references?|resources|about"
-    r"|overview|introduction|news|acknowledge?ments?|see also|related work)\W*",
+    r"\W*+(?:(?:our|the|useful|quick|selected|recent|other|journal|conference|working|book|and"
+    r"|peer.reviewed|refereed) )*+(?:papers?|links?|citation|cite|references?|resources|about"
+    r"|overview|introduction|news|acknowledge?ments?|see also|related work|articles|manuscripts"
+    r"|publications|preprints|chapters|books|theses)(?: \([^()]*+\))?\W*",
     re.I,
 )
 
@@ -295,9 +298,11 @@ def _headed(
         return None
     is_linked = any(link.kind in ("page", "pdf") or is_scholarly(link.url) for link in record.links)
     is_linked = is_linked and len(preprints_of(record)) < 2
-    is_cited = bool(record.authors and (record.abstract or ("authors" in labels and record.year)))
-    is_cited = is_cited or (is_citation and bool(record.authors or record.venue))
-    if is_labelled or is_cited or (is_linked and is_paper(record, under_venue=False)):
+    is_described = bool(
+        record.authors and (record.abstract or ("authors" in labels and record.year))
+    )
+    is_described = is_described or (is_citation and bool(record.authors or record.venue))
+    if is_labelled or is_described or (is_linked and is_paper(record, under_venue=False)):
         return Entry([title, *details], record)
     return None
 
@@ -383,7 +388,7 @@ def _in_section(
         elif "](#" not in first.text:
             has_links = "link" in labelled_kinds(entry.blocks[1:])
             is_listed = first.depth >= 0 or (first.kind == "item" and "](http" in first.text)
-            if has_links or ((of_papers or has_papers) and is_listed):
+            if has_links or ((of_papers or has_papers) and is_listed) or is_cited(first):
                 yield _doubtful(entry, definitions, of_papers), entry.size
 
 

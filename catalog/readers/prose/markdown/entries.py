@@ -42,6 +42,7 @@ from catalog.readers.prose.markdown.titles import (
 )
 from catalog.readers.prose.markdown.typed import (
     DESCRIPTION,
+    take_cited_title,
     take_labelled_reference,
     take_reference,
     take_typed_source,
@@ -148,13 +149,17 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     take_venue(record, prefix)
     take_details(record, plain_details(rest))
     take_published(record, links)
-    if title:
+    if title and record.authors:
         take_typed_source(record, text, title)
+    elif title:
+        take_cited_title(record, title)
     sole = _SOLE_AUTHOR.match(text)
     if sole and not (record.authors or record.venue or is_word(sole[1])):
         record.authors = [Name(family=sole[1])]
     take_leading_citation(record, in_journal=any(f.name.lower() == "journal" for f in fields))
     take_title_tags(record)
+    # A title such as "Tidy Ponds" reads as a name, but its PDF is no home page.
+    record.links += (x for label, x in links if label == record.title and x.url.endswith(".pdf"))
     record.links = list(dict.fromkeys(record.links))
     return record
 
@@ -223,7 +228,7 @@ def is_paper(record: Record, *, under_venue: bool) -> bool:
     """Tell whether an entry has more than the name and the link that a list of tools gives."""
     if not (record.title or record.abstract) or len(record.title or "") > MAX_TITLE:
         return False
-    if record.title and not any(map(str.isalpha, record.title)):
+    if record.title and (record.title[-1] == "：" or not any(map(str.isalpha, record.title))):
         return False
     is_phrase = len((record.title or "").split()) > 2 or not (record.title or "").isascii()
     if any(link.kind == "pdf" or is_scholarly(link.url) for link in record.links):

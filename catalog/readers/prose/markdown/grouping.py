@@ -14,12 +14,16 @@ from catalog.readers.prose.markdown.fields import Field, bare_line, labelled, ta
 from catalog.readers.prose.markdown.links import is_scholarly, kind_announced, only_links
 from catalog.readers.prose.markdown.other_papers import without_other_papers, without_tool
 from catalog.readers.prose.paragraphs import is_title_case
+from catalog.readers.prose.references.lines import starts_with_authors
+from catalog.readers.prose.references.words import YEAR
 from catalog.text.names.bylines import is_byline, is_sure_byline
 
 #: A text with more words in lower case than this is prose, and not a citation.
 _PROSE_WORDS = 40
 #: More blocks than this under a bullet are a list of their own, and not one paper's details.
 _MAX_DETAILS = 20
+#: A citation has at least this many words.
+_CITATION_WORDS = 8
 #: An entry may link to an earlier version and a sequel. With more, it is a topic.
 MAX_PREPRINTS = 3
 #: Matches a bold title, but not a label ("**Note:**") or a term that is then explained ("**Tides**
@@ -82,9 +86,18 @@ def find_entries(
                 end = at + 1
                 if not is_topic:
                     yield Entry([block], None)
-        elif block.kind == "item" and links_paper(block.text):
+        elif (block.kind == "item" and links_paper(block.text)) or is_cited(block):
             yield Entry([block], None)
         at = end
+
+
+def is_cited(block: Block) -> bool:
+    """Tell whether a block may cite a work: a bullet or authors, then several words and a year."""
+    if len(block.text.split()) < _CITATION_WORDS or not re.search(YEAR, block.text):
+        return False
+    if block.kind == "item" and block.depth >= 0:
+        return not is_field_block(block)
+    return block.kind in ("item", "text") and starts_with_authors(block.text)
 
 
 def is_field_block(block: Block) -> bool:

@@ -118,7 +118,7 @@ def _badge(match: re.Match[str]) -> str:
 
 def _kind_of_label(label: str) -> str | None:
     """Return the kind of link that a label names: "" if it is vague, None if it is prose."""
-    if len(label) > 200 or label.strip("[]").startswith(("http://", "https://", "10.")):
+    if len(label) > 200 or label.strip("[]").startswith(("http://", "https://", "10.", "@")):
         return None if len(label) > 200 else ""
     if _FILLER.sub("", _KIND.sub("", label)):
         return None

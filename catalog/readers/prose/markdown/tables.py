@@ -102,7 +102,10 @@ def read_table(
 
 
 def _links_paper(record: Record) -> bool:
-    return any(link.kind == "pdf" or is_scholarly(link.url) for link in record.links)
+    return any(
+        link.kind == "pdf" or link.url.endswith(".pdf") or is_scholarly(link.url)
+        for link in record.links
+    )
 
 
 def _not_read(record: Record, why: str) -> Problem:

@@ -23,7 +23,7 @@ from catalog.readers.prose.markdown.titles import (
 )
 from catalog.readers.prose.references.entry import parse_entry
 from catalog.readers.prose.references.lines import entry_text, starts_with_authors
-from catalog.readers.prose.references.words import mentions
+from catalog.readers.prose.references.words import YEAR, mentions
 from catalog.text.names.bylines import is_byline
 from catalog.text.venues import read_venue
 
@@ -41,7 +41,8 @@ def take_reference(record: Record, text: str, title: str) -> bool:
     People stress their own names, and "Loon A, Reed B. Herons" has no full stop that parts them.
     """
     line = text.partition("\n")[0]
-    if not re.search(r"\b[A-Z]{1,2}\. ", title) and not is_byline(without_marks(title)):
+    is_dated = re.match(rf"\({YEAR}[a-z]?\)", title)
+    if not (is_dated or re.search(r"\b[A-Z]{1,2}\. ", title) or is_byline(without_marks(title))):
         return False
     tags = LEADING_TAGS.match(line)
     line = as_typed(line[tags.end() if tags else 0 :])
@@ -52,15 +53,35 @@ def take_reference(record: Record, text: str, title: str) -> bool:
     names, found, _ = line.partition((work.title or GAP)[:20])
     if not found or len(work.authors) < 2 or is_detail(work.title or ""):
         return False
-    if without_marks(title).partition(".")[0] not in names:
+    if (is_dated[0] if is_dated else without_marks(title).partition(".")[0]) not in names:
         return False
     _fill_in(record, work)
     return True
 
 
+def take_cited_title(record: Record, title: str) -> None:
+    """Read what seemed the title as a typed reference, as when a link's words are all of one."""
+    work = reference_in(without_marks(title))
+    # "Loon, Reed 2019: Herons" may name one person or two.
+    if work and (len(work.authors) > 1 or re.search(r"\b[A-Z]\.| et al", title)):
+        record.title = work.title
+        _fill_in(record, work)
+
+
+def reference_in(text: str) -> Record | None:
+    """Return the work that a text cites, if it is beyond doubt a reference with authors first."""
+    if not starts_with_authors(text):
+        return None
+    parsed = parse_entry(entry_text(" ".join(text.split())), [])
+    if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure:
+        return None
+    title = parsed.record.title or ""
+    return parsed.record if len(title.split()) > 2 and not is_detail(title) else None
+
+
 def take_typed_source(record: Record, text: str, title: str) -> None:
     """Read what follows the title as a typed reference's source, if no known venue was found."""
-    if (record.venue and (record.decision or read_venue(record.venue))) or not record.authors:
+    if record.venue and (record.decision or read_venue(record.venue)):
         return
     names, _, after = text.partition(title)
     if record.authors[0].family not in names:

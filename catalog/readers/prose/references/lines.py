@@ -27,6 +27,8 @@ _FULL_LINE = 0.7
 _ONE_A_LINE = 0.7
 #: Lines that are looked at to tell the layout, and the most that one wrapped entry is given.
 _SAMPLE = 40
+#: The most names in bold in one entry, as on a group's page.
+_MAX_STRESSED = 20
 
 _HEADING = re.compile(
     r"[#*_ ]*+(?:[\dIVX]{1,4}\.? )?(?:"
@@ -58,7 +60,10 @@ _RAISED = re.compile(r"^((?:[-*+] )?)(?:([⁰¹²³⁴-⁹]{1,4})|<sup>(\d{1,4})
 _EMPHASISED_NUMBER = re.compile(r"^((?:[-*+] )?)(\*{1,3})([\\[(]{0,2}\d{1,3}[\\\]).]{0,3})\2")
 _SMALL_PRINT = re.compile(r"^<(sub|small)>(.{20,})</\1>$")
 #: People stress their own name among the authors.
-_OWN_NAME = re.compile(r"(?<=, )\*\*((?:[A-Z]\.[ -]?){1,3}[^\W\d_][\w'’-]++)\*\*(?=,| and | et al)")
+_OWN_NAME = re.compile(
+    r"(?:(?<=, )|(?<= and )|(?<=& ))\*\*(?P<name>[^*\d]{3,40}+)\*\*"
+    r"(?=(?P<more>,? (?:and|&|et al)\b|,? & |, [^,.\d]{2,40}+(?:,| and ))|[,.]| \()"
+)
 _ESCAPE = re.compile(r"\\([\[\]_*.#<>&|-])")
 _ET_AL_EMPHASIS = re.compile(r"(?<= )\*(et al\.?)\*")
 #: What leads into a citation in a footnote. Elsewhere "See" may be a name.
@@ -131,7 +136,7 @@ def entry_text(text: str) -> EntryText:
     addresses = [url for _, url in _LINK.findall(text)]
     if "****" in text:  # Bold within bold sets nothing apart.
         text = text.replace("**", "")
-    text = _OWN_NAME.sub(r"\1", text)
+    text = _OWN_NAME.sub(_unstressed, text, count=_MAX_STRESSED)
     text = _LINK.sub(
         lambda link: link[1] if " " in link[1] or _ADDRESS.match(link[1]) else "", text
     )
@@ -142,6 +147,14 @@ def entry_text(text: str) -> EntryText:
         text = _EMPHASIS.sub(lambda m: EMPHASIS_START + (m[2] or m[4]) + EMPHASIS_END, text)
     text = _ENTITY.sub(lambda found: unescape(found[0]), _ESCAPE.sub(r"\1", text.replace("**", "")))
     return EntryText.of_marked(" ".join([text, *addresses]))
+
+
+def _unstressed(found: re.Match[str]) -> str:
+    """Take the bold off a name among names. A title in bold has no initial and no name after it."""
+    name, before = found["name"], found.string[: found.start()].replace("**", "")
+    is_among = found["more"] and is_byline(f"{name}{found['more']}".removesuffix(" and "))
+    is_name = is_among or (re.search(r"\b[A-Z]{1,2}\.", name) and is_byline(name))
+    return name if is_name and is_byline(f"{_AUTHOR_MARK.sub('', before)}{name}") else found[0]
 
 
 def is_labelled(text: str) -> bool:

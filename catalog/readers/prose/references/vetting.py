@@ -7,6 +7,7 @@ from catalog.model import Problem, Record
 from catalog.readers.prose.paragraphs import is_title_case
 from catalog.readers.prose.recognition import wording
 from catalog.readers.prose.references.entry import doubtful
+from catalog.readers.prose.references.lines import starts_with_authors
 from catalog.readers.prose.references.words import MONTH, YEAR
 from catalog.readers.remarks import CITED, FAMILY, take_short_citation
 from catalog.text.hyphenation import is_word
@@ -20,7 +21,7 @@ _DATE = re.compile(
 _WHEN = re.compile(rf"^(?:{_DATE.pattern}|Week \d+)(?: \([^()]{{1,40}}\))?(?::| [-–—]) ")
 #: "Loon A, Reed B: " or "Loon 2019: A. Loon", left in a title by a style that was not understood.
 _OPENS_WITH_NAMES = re.compile(
-    r"[A-Z][a-z]++ et al\.?, |"
+    rf"[A-Z][a-z]++ et al(?:\.?,|\.) |[A-Z][a-z]++(?:, [A-Z][a-z]++)* {YEAR} : |"
     rf"[A-Z][a-z]++ [A-Z]{{1,3}}, (?:[A-Z][a-z]++ [A-Z]{{1,3}}[,:.]|et al)|(?:\w+ )?{YEAR}: [A-Z]\."
 )
 #: A volume, issue and page, or a last sentence that ends in a comma and a year.
@@ -60,7 +61,7 @@ def vetted(items: Sequence[Record | Problem]) -> Iterator[Record | Problem]:
             cause = f'kept as a comment, since it is no title: "{item.title:.60}"'
             yield Problem("warning", item.place, cause)
             item.extra["comment"], item.title = item.title, None
-        elif isinstance(item, Record) and _OPENS_WITH_NAMES.match(item.title or ""):
+        elif isinstance(item, Record) and _opens_with_names(item):
             yield doubtful(item.place, item.title, "it seems to start with its authors")
         elif isinstance(item, Record) and not item.authors and _LISTED.match(item.abstract or ""):
             cause = "its abstract opens with a linked title, so this may be a list of papers"
@@ -68,6 +69,12 @@ def vetted(items: Sequence[Record | Problem]) -> Iterator[Record | Problem]:
         elif isinstance(item, Record) and _holds_citation(item):
             yield doubtful(item.place, item.title, "it seems to hold the rest of a citation")
         yield item
+
+
+def _opens_with_names(record: Record) -> bool:
+    title = record.title or ""
+    is_cited = not record.authors and re.search(r"\b[A-Z]\.", title) and starts_with_authors(title)
+    return bool(is_cited or _OPENS_WITH_NAMES.match(title))
 
 
 def _holds_citation(record: Record) -> bool:
@@ -125,7 +132,7 @@ def _instead_of_title(record: Record, people: set[str]) -> str | None:
 def _are_names(title: str) -> bool:
     names = _ET_AL.sub("", title.partition(" - ")[0])
     people = [person.split() for person in _BETWEEN_NAMES.split(names)]
-    if not is_byline(names) or any(len(words) < 2 for words in people):
+    if not is_byline(names) or any(len(w) < 2 and "." not in "".join(w) for w in people):
         return False
     if sum(is_word(word) for words in people for word in words if len(word) > 1) * 2 > len(people):
         return False
