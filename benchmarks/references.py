@@ -1,6 +1,6 @@
 """Formats real papers in real citation styles, and reads the reference lists back.
 
-Name splits to run others than "round-1" and "held-out". The reader was developed on eight rounds
+Name splits to run others than "round-1" and "held-out". The reader was developed on nine rounds
 of styles. It has not been changed to suit the styles and papers of "held-out".
 """
 
@@ -41,10 +41,11 @@ SEEDS = {
     "round-6": "drawn",
     "round-7": "wide",
     "round-8": "wider",
-    "held-out": "unseen",
+    "round-9": "unseen",
+    "held-out": "fresh",
 }
 #: How many CSL styles a split draws at random, besides those that `STYLES` names.
-DRAWN = {"round-7": 160, "round-8": 400, "held-out": 120}
+DRAWN = {"round-7": 160, "round-8": 400, "round-9": 120, "held-out": 120}
 TARGET = 0.95
 STYLES = {
     "round-1": """apa modern-language-association ieee nlm-citation-sequence nature
@@ -98,6 +99,7 @@ STYLES = {
         apecon.bst tandfx.bst itaxpf.bst""",
     "round-7": "",
     "round-8": "",
+    "round-9": "",
     "held-out": "",
 }
 REVIEWS = {
@@ -109,6 +111,7 @@ REVIEWS = {
     "round-6": ("diabetes",),
     "round-7": ("diabetes",),
     "round-8": ("diabetes",),
+    "round-9": ("diabetes",),
     "held-out": ("diabetes",),
 }
 CONFERENCES = (
@@ -171,7 +174,7 @@ def corpus_files() -> dict[str, list[Path]]:
     odd = [path for path in paths if zlib.crc32(path.name.encode()) % 2]
     even = [path for path in paths if path not in odd]
     chosen: dict[str, list[Path]] = {}
-    draws = zip(STYLES, (odd, *[even] * 8), ("tuning", "held-out", *range(7)), strict=True)
+    draws = zip(STYLES, (odd, *[even] * 8, odd), ("tuning", "held-out", *range(8)), strict=True)
     for split, pool, seed in draws:
         unused = [path for path in pool if not any(path in used for used in chosen.values())]
         chosen[split] = random.Random(seed).sample(unused, FILES)
@@ -303,7 +306,7 @@ def letters(text: str | None) -> str:
 
 def first_author(work: Record) -> tuple[str, str]:
     """The family name and the first initial, since most styles print no more."""
-    if not work.authors:
+    if not work.authors or str(work.authors[0]) == "Anonymous":  # It stands for nobody.
         return "", ""
     name = work.authors[0]
     return letters(name.literal or name.family), letters(name.given)[:1]

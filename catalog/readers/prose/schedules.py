@@ -54,7 +54,7 @@ def drop_foreign_years(records: list[Record]) -> Iterator[Problem]:
     That is a year well after that of the paper's arXiv id. If most are, or the dates come weekly,
     the list is a diary, and the years that no id can check go too.
     """
-    dated = [(each, year_posted(each)) for each in records if each.year and not each.venue]
+    dated = [(each, year_posted(each)) for each in records if each.year and not _is_placed(each)]
     late = [_is_late(record, posted) for record, posted in dated if posted]
     is_diary = (sum(late) > 1 and sum(late) * 2 > len(late)) or are_weekly(records)
     for record, posted in dated:
@@ -80,6 +80,10 @@ def are_weekly(records: list[Record]) -> bool:
     is_monthly = all(day.day == 1 for day in days)
     is_weekly = len({day.weekday() for day in days}) == 1 and not is_monthly
     return is_weekly and len(days) >= _MIN_MEETINGS
+
+
+def _is_placed(record: Record) -> bool:
+    return bool(record.venue or record.container)
 
 
 def _is_late(record: Record, posted: int) -> bool:

@@ -302,3 +302,59 @@ def test_a_bullet_that_announces_a_list_is_no_paper():
 def test_a_table_of_one_row_with_a_pdf_is_read():
     text = "| Status | Paper |\n|-|-|\n| Core | [Tidy Ponds](https://example.org/a.pdf) |"
     assert [record.title for record in read(text, "markdown")[0]] == ["Tidy Ponds"]
+
+
+@pytest.mark.parametrize("title", [TITLE, "Tarvick Exponent, Brell Dimension and Effectivization"])
+@pytest.mark.parametrize("people", ["(with Ada Loon, Bo Reed, and Cy Ott)", "*with Ada Loon*"])
+def test_the_people_that_an_owner_wrote_with_are_not_the_whole_list(title, people):
+    text = f"- __{title}__  [[pdf]]({LINK})\n{people}\n*Journal of Ponds, 59 (2024), 35-40*"
+    [record], problems = read(text, "markdown")
+    assert (record.title, record.authors, record.year, problems) == (title, [], 2024, [])
+    assert record.extra["with"].startswith("Ada Loon")
+    assert (record.container, record.volume) == ("Journal of Ponds", "59")
+
+
+def test_the_year_beside_the_authors_outranks_the_day_of_reading():
+    text = f"- [2023-03-09](a.md):\n  [“{TITLE}”]({LINK})\n  (Ada Loon and Bo C.\n  Reed, 2021)"
+    [record], _ = read(text, "markdown")
+    assert (names(record), record.year) == (["Ada Loon", "Bo C. Reed"], 2021)
+
+
+def test_a_linked_title_alone_in_its_section_is_warned_of():
+    text = f"## A\n{OTHER}\n\n## B\n- [{TITLE}](https://example.org/1)"
+    assert TITLE in str(read(text, "markdown")[1])
+
+
+@pytest.mark.parametrize(("cell", "is_warned"), [("Loon, Tarvick", True), ("Loon, Anna", False)])
+def test_two_words_that_may_be_two_people_are_warned_of(cell, is_warned):
+    text = f"| Paper | Authors | Year |\n|-|-|-|\n| {TITLE} | {cell} | 2021 |"
+    assert ("one person" in str(read(text, "markdown")[1])) == is_warned
+
+
+@pytest.mark.parametrize("rest", ["pp. 2–4, 2021", "pp. 2–4, 2021 [book chapter]"])
+def test_a_venue_in_a_cell_ends_before_its_pages(rest):
+    text = f"| Title | Authors | Venue |\n|-|-|-|\n| {TITLE} | A. Loon | *Pond Life* {rest} |"
+    assert read(text, "markdown")[0][0].venue == "Pond Life"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"Loon A, Reed Jr B, Ott C. {TITLE}. Pond Letters. 2021; 56: 70–1.",
+        f"Loon, A./Reed, B./… Ott, C. (2021). {TITLE}. Pond Letters, 38(1), 89.",
+        f"LOON AB.; REED B.; and co-authors 2021. {TITLE}. Pond Letters, 61(2):11.",
+        f"Loon et al. 2021: A. Loon/B. Reed/C. Ott, {TITLE}. Pond Letters 3, 2, 2021, 112.",
+        f"7 . Loon A, Reed B: {TITLE}; Pond Letters 116:741; 2021.",
+        f"Loon A, Reed B, 2021, “{TITLE}” Ponds 56(SUPPL. 1) S70–S71",
+        f"Loon, A.B. & al. 2021. {TITLE}. Pond Letters 38: 893.",
+    ],
+)
+def test_rarer_styles(entry):
+    [record], _ = read(entry, "references")
+    assert (record.title, record.authors[0].family.title(), record.year) == (TITLE, "Loon", 2021)
+
+
+@pytest.mark.parametrize("nobody", ["Anonymous", "ANONYMOUS"])
+def test_anonymous_is_nobody(nobody):
+    [record], _ = read(f"{nobody} (2021). {TITLE}. Pond Letters, 6(2), 11.", "references")
+    assert (record.title, record.authors) == (TITLE, [])

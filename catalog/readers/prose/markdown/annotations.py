@@ -13,13 +13,15 @@ from catalog.readers.prose.references.words import listed, mentions
 from catalog.readers.remarks import CITED, cited_names, take_short_citation
 from catalog.text.decisions import normal_decision
 from catalog.text.hyphenation import is_word
-from catalog.text.names.bylines import is_byline
+from catalog.text.names.bylines import is_byline, is_sure_byline
 from catalog.text.names.et_al import is_cut
 from catalog.text.names.words import PARTICLES
 from catalog.text.venues import known_venue, read_venue, venue_and_year
 
 #: The most tags around a title. It bounds the work on a line of nothing but brackets.
 MAX_TAGS = 6
+#: The name in a record's `extra` of the people with whom a page's owner wrote it.
+CO_AUTHORS = "with"
 
 #: The words before a venue in a line that says where a paper came out.
 VENUE_LEAD_IN = re.compile(
@@ -50,6 +52,12 @@ _SET_OFF = re.compile(
 _NAME_AND_PREDICATE = re.compile(
     r"((?:and )?[A-Z][\w.'’-]*+(?: (?:and )?[A-Z][\w.'’-]*+){1,5}) ([a-z]{2,}+) ([a-z]++)\b.*"
 )
+_WITH = re.compile(
+    r"\n *+[(*_]{1,2}(?:[Jj]oint )?[Ww]ith (?P<names>[^()*_]{3,400}+)[)*_]{1,2} *+$", re.M
+)
+_NAMES_AND_YEAR = re.compile(
+    rf"\n *+\((?P<names>[^()\d]{{3,400}}),\s+(?P<year>{_YEAR})\) *+$", re.M
+)
 _ITALIC = re.compile(r"(?<![\w*])([*_])([^*_\n]{2,300}+)\1(?![\w*])")
 
 
@@ -62,6 +70,22 @@ def split_prefix(line: str) -> tuple[str, str]:
     if not known_venue(tag):
         return line, ""
     return found["marks"] + line[found.start("title") :], tag
+
+
+def take_bracketed_people(record: Record, text: str) -> str:
+    """Return an entry less its lines such as "(with Bo Reed)" and "(Ada Loon, Bo Reed, 2019)".
+
+    The first leaves out the page's owner, whose place among the authors is unknown.
+    """
+    if (found := _WITH.search(text)) and is_byline(names := " ".join(found["names"].split())):
+        record.extra[CO_AUTHORS] = names
+        return text.replace(found[0], "")
+    found = _NAMES_AND_YEAR.search(text)
+    if not (found and is_byline(names := " ".join(found["names"].split()))):
+        return text
+    record.year = int(found["year"])
+    # One name alone may be a journal's or an employer's.
+    return text.replace(found[0], f"\n{names}") if is_sure_byline(names) else text
 
 
 def take_title_tags(record: Record) -> None:

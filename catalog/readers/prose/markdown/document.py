@@ -13,6 +13,7 @@ from catalog.readers.prose.markdown.annotations import CITED_TITLE, remark_in
 from catalog.readers.prose.markdown.blocks import DEFINITION, Block, blocks_of
 from catalog.readers.prose.markdown.citations import is_detail
 from catalog.readers.prose.markdown.entries import MAX_ENTRY, is_paper
+from catalog.readers.prose.markdown.fields import ONE_OR_TWO
 from catalog.readers.prose.markdown.grouping import (
     BOLD_TITLE,
     MAX_PREPRINTS,
@@ -52,6 +53,7 @@ _MIN_SHARE = 0.5
 _SAMPLE = 400
 
 _URL = re.compile(r"https?://[^\s<>()\[\]|*'\"\\]++")
+_LINKED_TITLE = re.compile(r"\W{0,9}\[(?:[^\s\[\]]++ ){4}[^\[\]]++\]\(http")
 _OF_PAPERS = re.compile(r"\b(?:papers|reading list|publications)\W*$", re.I)
 _NAMES_A_LIST = re.compile(r"\bpapers?\b|论文", re.I)
 _OTHER_SECTION, _OTHER_WORKS = (
@@ -132,6 +134,9 @@ def _doubts(record: Record) -> Iterator[Problem]:
         yield doubtful(record.place, record.title, f'"{remark}" may be a remark')
     if words := record.extra.get(DESCRIPTION):
         yield doubtful(record.place, record.title, f'it may be a short name for "{words[:60]}"')
+    if (names := record.extra.get(ONE_OR_TWO)) and len(record.authors) == 1:
+        cause = f"\"{names}\" is read as one person; if it is two, put 'and' between them"
+        yield Problem("warning", record.place, cause)
     if second := record.extra.get(SECOND_PAPER):
         cause = f'not read, since it is a second paper in one entry: "{second[:80]}"'
         yield Problem("warning", record.place, cause)
@@ -218,8 +223,7 @@ def _papers(
             else:
                 heading = _scheduled(outer.under(_words(title)), _words(title), outer)
             above.append((title.depth, heading))
-        of_papers = bool(title and _OF_PAPERS.search(title.text))
-        for each, size in _in_section(section, definitions, heading, of_papers=of_papers):
+        for each, size in _in_section(title, section, definitions, heading):
             if isinstance(each, Problem):
                 yield each, size
             elif title and _is_out_of_place(title, each):
@@ -369,12 +373,12 @@ def _sections(blocks: list[Block]) -> Iterator[tuple[Block | None, list[Block]]]
 
 
 def _in_section(
-    blocks: list[Block], definitions: Mapping[str, str], heading: Heading, *, of_papers: bool
+    title: Block | None, blocks: list[Block], definitions: Mapping[str, str], heading: Heading
 ) -> Iterator[tuple[Record | Problem, int]]:
-    """Yield a section's papers. With `of_papers` its heading announces them, so bold is enough."""
+    """Yield a section's papers. Where its heading announces them, bold is enough."""
     entries = list(find_entries(blocks, definitions, heading))
     has_papers = sum(entry.record is not None for entry in entries)
-    of_papers = of_papers or has_papers * 2 > len(entries)
+    of_papers = bool(title and _OF_PAPERS.search(title.text)) or has_papers * 2 > len(entries)
     for entry in entries:
         first = entry.blocks[0]
         if first.kind == "table":
@@ -388,7 +392,12 @@ def _in_section(
         elif "](#" not in first.text:
             has_links = "link" in labelled_kinds(entry.blocks[1:])
             is_listed = first.depth >= 0 or (first.kind == "item" and "](http" in first.text)
-            if has_links or ((of_papers or has_papers) and is_listed) or is_cited(first):
+            is_titled = _LINKED_TITLE.match(first.text) and not _is_other_section(title)
+            if (
+                has_links
+                or (is_listed and (of_papers or has_papers or is_titled))
+                or is_cited(first)
+            ):
                 yield _doubtful(entry, definitions, of_papers), entry.size
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping
 from catalog.model import Link, Name, Record
 from catalog.readers.prose.affiliations import is_affiliation
 from catalog.readers.prose.markdown.annotations import (
+    CO_AUTHORS,
     MAX_TAGS,
     split_prefix,
+    take_bracketed_people,
     take_decision,
     take_details,
     take_leading_citation,
@@ -77,6 +79,7 @@ _TITLE_LINE = re.compile(
 )
 #: Italics in HTML that are a phrase of their own, unlike those of "<i>p</i>-values".
 _HTML_ITALIC = re.compile(r"(?<!\w)<(i|em)> ?([^<>\n]*[^<>\s]) ?</\1>(?![\w-])")
+_STRONG = re.compile(r"\A__([^_*\n]++)__")
 _ANCHOR = re.compile(r"""<a (?:name|id)=[^<>]*+>|\{#[\w-]++\}""")
 _NUMBER = re.compile(
     r"^(?:(?:Paper |#)\d{1,4}[.:)]?|\d{1,4}\\?[.)]|\\?\[\d{1,4}\\?\](?!\()|\d{1,4} [-–—|]) ++"
@@ -108,6 +111,7 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     if dates := _TASK_DATE.findall(text):
         text, record.extra["task dates"] = _TASK_DATE.sub("", text), " ".join(dates)
     text = _IN_ANGLES.sub(r"\1", _PHRASE.sub(_unwrapped, text.replace("\t", " ")))
+    text = take_bracketed_people(record, _STRONG.sub(r"**\1**", text))
     text, prefix = split_prefix(_HTML_ITALIC.sub(r"*\2*", text))
     first, _, below = text.partition("\n")
     # A catalog's own export labels neither of these, and its titles are taken as they stand.
@@ -135,6 +139,9 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     if not record.title:
         text = take_labelled_reference(record, text)
     title, rest = (None, text) if record.title else title_and_rest(text)
+    if title and CO_AUTHORS in record.extra and (phrase := BOLD.match(text)):
+        # The people are known to be elsewhere, so "**Mud, Clay and Sand**" names none.
+        title, rest = without_marks(phrase[0]), text[phrase.end() :]
     named = NICKNAME.match(text)
     is_one_word = named and title == named["name"] and " " not in named["name"]
     if named and is_one_word and may_follow_nickname(named["title"].strip()):
@@ -149,9 +156,9 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     take_venue(record, prefix)
     take_details(record, plain_details(rest))
     take_published(record, links)
-    if title and record.authors:
+    if title:
         take_typed_source(record, text, title)
-    elif title:
+    if title and not record.authors:
         take_cited_title(record, title)
     sole = _SOLE_AUTHOR.match(text)
     if sole and not (record.authors or record.venue or is_word(sole[1])):

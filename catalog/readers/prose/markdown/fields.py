@@ -21,6 +21,7 @@ from catalog.readers.prose.markdown.links import (
 from catalog.readers.prose.paragraphs import before_open_bracket, is_title_case
 from catalog.text.names.et_al import is_cut
 from catalog.text.names.parsing import parse_names
+from catalog.text.names.words import is_common_given_name
 
 EMOJI = r"(?<!\w):[a-z][a-z0-9_+-]{1,30}:|[\U0001f000-\U0001faff\u2600-\u27bf\u2b50\ufe0f]\u200d?"
 #: A star that does not end bold text. Of three in a row, the first closes italics inside it.
@@ -42,6 +43,11 @@ _LABELS = (
 _MAX_NAME_WORDS = 3
 #: Text beside a link of more words than this is a title, and not a remark such as "coming soon".
 _MAX_REMARK_WORDS = 3
+#: The name in a record's `extra` of authors such as "Loon, Tarvick", who may be one person or two.
+ONE_OR_TWO = "authors as written"
+_TWO_WORDS = re.compile(r"[A-Z][^\W\d]++, ([A-Z][^\W\dA-Z]++)")
+#: The end of the italics around a venue, or its pages.
+_AFTER_VENUE = re.compile(r"(?:(?<=[a-z])\* |,? pp?\. \d).*")
 _ARXIV_ID = re.compile(r"\b\d{4}\.\d{4,5}")
 _NOTHING = re.compile(r"(?:n/?a|none|null|unknown|tb[ad]|暂无|无)?[\s*_/–—-]*", re.I)
 
@@ -144,6 +150,8 @@ def _set(record: Record, field: str | None, name: str, text: str) -> None:
         names = re.sub(r"\([^()]*+\)|<sup>[^<>]*+</sup>|[*†‡]", "", bare)
         record.authors = parse_names(without_affiliations(record, re.sub("[·•]", ";", names)))
         record.more_authors = is_cut(names)
+        if (pair := _TWO_WORDS.fullmatch(names)) and not is_common_given_name(pair[1]):
+            record.extra[ONE_OR_TWO] = names
     elif field in ("date", "venue"):
         _set_when_and_where(record, field, name, bare)
     elif field == "keywords":
@@ -164,9 +172,11 @@ def _set_when_and_where(record: Record, field: str, name: str, text: str) -> Non
         # In a citation 1859 may be a page, but not in a field for dates.
         found.year, found.date = parse_date(text)
     if field == "venue" and not (found.venue or found.year):
-        found.venue = text
+        found.venue = _AFTER_VENUE.sub("", text) or text
     elif field == "venue" and not found.venue:
-        found.venue = before_open_bracket(re.sub(r"\W*\d{4}.*", "", text)) or None
+        found.venue = (
+            before_open_bracket(_AFTER_VENUE.sub("", re.sub(r"\W*\d{4}.*", "", text))) or None
+        )
     if found.year and found.year != record.year and (found.venue or not record.year):
         record.year, record.date = found.year, None
     if not record.venue:

@@ -54,7 +54,7 @@ def markdown_lines(text: str) -> Iterator[tuple[int, str, bool]]:
         elif in_code:
             yield number, raw, True
         else:
-            line = raw.replace(_JOINED, " ").expandtabs(4)
+            line = raw.replace(_JOINED, " ").replace("&bull;", "•").expandtabs(4)
             yield from ((number, each, False) for each in layout.rewrite(line))
         number += 1 + raw.count(_JOINED)
 

@@ -26,7 +26,7 @@ _KINDS = {
     "project": r"project|website|homepage|web ?page|demo|site|blog|项目",
     "data": r"data|datasets?|benchmark|数据集?",
     "pdf": r"pdf",
-    "page": r"paper|arxiv|abs|abstract|doi|openreview|link|html|article|preprint|url|page"
+    "page": r"paper|arxiv|abs|abstract|doi|openreview|forum|link|html|article|preprint|url|page"
     r"|(?:阅读|查看|下载)?论文",
     "other": r"slides?|video|talk|poster|bib(?:tex)?|cite|models?|weights|checkpoints?|supp\w*"
     r"|colab|notes?|reviews?|hugging ?face|here|tweet|summary|full text",

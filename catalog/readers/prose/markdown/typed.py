@@ -76,7 +76,8 @@ def reference_in(text: str) -> Record | None:
     if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure:
         return None
     title = parsed.record.title or ""
-    return parsed.record if len(title.split()) > 2 and not is_detail(title) else None
+    is_title = len(title.split()) > (1 if parsed.record.container else 2) and not is_detail(title)
+    return parsed.record if is_title else None
 
 
 def take_typed_source(record: Record, text: str, title: str) -> None:
@@ -84,12 +85,17 @@ def take_typed_source(record: Record, text: str, title: str) -> None:
     if record.venue and (record.decision or read_venue(record.venue)):
         return
     names, _, after = text.partition(title)
-    if record.authors[0].family not in names:
+    if record.authors and record.authors[0].family not in names:
         return
+    after = after.lstrip(f"*_ {GAP}{CLOSE}") if not record.authors else after
     source = as_typed(" ".join(after.split())).lstrip('*_"”.,:').lstrip(" .,")
+    if not record.authors:
+        source = re.sub(r"[*_]", "", source)
     source = re.split(r"[,.] (?:Accepted|DOI)\b", source)[0]
     parsed = parse_entry(entry_text(f"A. Loon, “Tides,” {source[:MAX_TITLE]}"), [])
     if isinstance(parsed, str) or not (work := parsed.record).container:
+        return
+    if not (record.authors or (work.volume and work.year)):
         return
     if work.container != record.venue:
         record.venue, record.container = None, work.container

@@ -47,7 +47,8 @@ _INVERTED = re.compile(
     rf"(?:(?=\.)|{_AFTER_NAME})){_TRAILING}{_SUFFIX}"
 )
 _VANCOUVER = re.compile(
-    rf"(?P<family>{_FAMILY}) (?P<initials>{_INITIALS}{_AFTER_NAME}|[A-Z]\.(?:[ -]?[A-Z]\.)+"
+    rf"(?P<family>{_FAMILY}(?: [JS]r\.?)?) "
+    rf"(?P<initials>{_INITIALS}{_AFTER_NAME}|[A-Z]\.(?:[ -]?[A-Z]\.)+"
     rf"|{_CAPITALS}(?:(?: [A-Z]){{1,3}}(?:(?=\.)|{_AFTER_NAME}))?(?:\.(?=[,;]| and | & | et al))?)"
     rf"{_TRAILING}{_SUFFIX}"
 )
@@ -81,19 +82,21 @@ _STYLES = (
     (_INVERTED_IN_FULL, _INVERTED_IN_FULL),
 )
 _SEPARATOR = re.compile(
-    r"(?:[,;]? ?(?P<gap>\.\.\.|\. \. \.|…) ?(?:& )?|[,;]? (?P<last>and|AND|&|und|et) |[,;] ?"
+    r"(?:[,;/]? ?(?P<gap>\.\.\.|\. \. \.|…) ?(?:& )?|[,;]? (?P<last>and|AND|&|und|et) |[,;] ?"
     r"| ?/ ?| [–·•] )"
 )
 _ET_AL = re.compile(
-    r"(?:[,;] ?| )(?:(?:and |& )?(?i:et\.? ?al)\b\.?|[\[(]et al\.?[\])]"
-    r"|(?:and|&) (?:\d+ )?(?:others|[Cc]oauthors|colleagues)|(?<=, )others(?=\.))"
+    r"(?:[,;] ?| )(?:(?:and |& )?(?i:(?:et\.?|&) ?al)\b\.?|[\[(]et al\.?[\])]"
+    r"|(?:and|&) (?:\d+ )?(?:others|[Cc]o-?authors|colleagues)|(?<=, )others(?=\.))"
 )
 _LIST_END = re.compile(
     rf"[.,:;](?: |$|(?=[“‘]))|(?<=\.) |(?= \(| ?{YEAR}(?!\d)| [“\"‘]|$)"
     r"|(?= \[[^\[\]]{1,60} Collaborations?\])"
 )
 _ROLE = re.compile(r"[,.]? ?(?:\((?:[Ee]ds?|[Ee]ditors?|Hrsg)\.?\)|eds?\.|editors?(?=[.,]))")
-_NOBODY = re.compile(r"\[No authors? listed\]|Anon(?:ymous|\.)?(?=[.,:]| [(\d])")
+_NOBODY = re.compile(
+    r"\[No authors? listed\]|(?:Anon(?:ymous|\.)?|ANON(?:YMOUS|\.)?)(?=[.,:]| [(\d])"
+)
 _REPEAT = re.compile(r"(?:[—–_―-]{3,}|[—―⸻]+)(?=[.,:]| \(| \d)")
 _ANCHOR = re.compile(
     rf"[.,]? \((?:(?:(?:\d\d? )?{MONTH} (?:\d\d?, )?)?{YEAR}|n\.d\.)[^()]{{0,25}}\)[.,:]? "

@@ -114,6 +114,10 @@ _ASIDE = re.compile(
     r"|(?<=[\"”]) \(PDF\)"
     r"|(?<=[A-Za-z]\d\.) (?=\d\d?(?:[-:][ A-Za-z]| [a-z]{2}))"  # Google Scholar's "Qwen2. 5"
     rf"|(?<=, \d{{4}}\.) \d\d?(?:, \d\d?)*+$"  # The pages that cite it
+    r"|(?<= )\((?=\(in press\)\))|(?<= \(in press\))\)"
+    # The short form by which it is cited, as in "Loon et al. 2019: A. Loon/B. Reed".
+    rf"|^(?P<cited>[^\d:/]{{2,40}}?)(?:/[^\d:]{{2,60}}| et al\.)? {YEAR}[a-z]?: "
+    r"(?=(?:\w\.[ -]?){1,4}(?P=cited)\b)"
 )
 #: The most places that are tried as the start of another work. It bounds the work on one entry.
 _MAX_OTHER_WORKS = 3

@@ -39,8 +39,10 @@ _BEFORE_SOURCE = re.compile(r"[.,?!] (?:[Ii]n ?[:,]? )?$|(?<=\w) in $")
 _AFTER_SOURCE = re.compile(r".[.,;]?(?:$| ?(?:\(|[A-Z]?\d)| (?:[Vv]ol|pp?\.|pages))")
 _REST_OF_TITLE = re.compile(r"(?:and|or|but) |(?!in )[a-z]+ .{0,200} in [A-Z\d]")
 #: After a quoted title with no punctuation: a journal, and numbers that end the entry.
-_BARE_SOURCE = r"|[^.:?]{2,150}\d\w?\.?$"
-_AFTER_COLON = re.compile(r": [^:.?,]{2,150}, v\. \d[^:]{0,60}$")
+_BARE_SOURCE = r"|[^.:?]{2,150}(?:\d\w?|\d\([^()]{1,15}\) [\w–-]+)\.?$"
+_AFTER_COLON = re.compile(
+    rf": [^:.?,]{{2,150}}, v\. \d[^:]{{0,60}}$|(?<![\d.]); [A-Z\d][^;.]{{2,200}}; {YEAR}\.$"
+)
 _PROCEEDINGS = re.compile(r"(?<=\w)(?<!\b[Tt]he)(?<!\bof) (?=Proceedings of the )")
 _STOP = re.compile(r"[.?!][”’\"']? |(?<=\S)[–—] (?=[A-Z])|(?<=[a-z]{3})[.?](?=[A-Z][a-z]|J [A-Z])")
 #: A book or proceedings after its volume or pages, or proceedings that open with their year.
@@ -67,6 +69,7 @@ _AFTERTHOUGHT = re.compile(
     r"[,.] (?=(?:[Pp]p?\.|pp?|[Pp]ages) \d)|, vol\. [A-Z]?\d+[.,]? ?$|, (?=pp?\. ?$)|"
     rf"[.,] (?=\S+ (?i:thesis|diss)){THESIS}(?=[.,]| \()| [(\[]{THESIS}[,)\]]|"
     r"[.,] [Tt]ech\. [Rr]ep\b|"
+    r", \d{1,4} \([^()]{1,15}\), \w[\w–-]*+\.?$|"
     r", \d{1,4}:(?:pp?\.|$)|, \d+(?:st|nd|rd|th) edn?\b|, (?:trans|ed)\b"
     r"| (?:\((?:\d+(?:st|nd|rd|th) ed|Rev\. ed|Vol\.|pp\.|No\.|arXiv:|Version |Report |Tech)"
     r"|\((?:[\w.]+ )?(?:Patent|Publication|Order|Paper) No\."
@@ -244,7 +247,7 @@ def _before_unparted_source(text: str, end: int) -> int | None:
 
 
 def _before_joined_source(text: str, end: int) -> int:
-    """Move a title's end back if only "in" or a colon joins the source to it, as in some styles."""
+    """Move a title's end back if only "in", a colon or a semicolon joins the source to it."""
     rest = text[end:].strip()
     if after_colon := _AFTER_COLON.search(text):
         return after_colon.start()
