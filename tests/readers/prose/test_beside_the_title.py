@@ -358,3 +358,16 @@ def test_rarer_styles(entry):
 def test_anonymous_is_nobody(nobody):
     [record], _ = read(f"{nobody} (2021). {TITLE}. Pond Letters, 6(2), 11.", "references")
     assert (record.title, record.authors) == (TITLE, [])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"LOON A. B., REED B., 2021.- {TITLE}.- *Pond Lett*, 4: 14.",
+        f"Loon, A., and Reed, B. (2021). {TITLE}: *Pond Lett*, Vol. 61, No. 10, p. 20.",
+        f"**Loon, A.* – *Reed, B.* – *Ott, C.*: {TITLE}*. Pond Lett. 61, 2021.",
+    ],
+)
+def test_a_bullet_in_an_unknown_style_is_right_or_warned_of(entry):
+    records, problems = read(f"- {entry}\n{OTHER}", "markdown")
+    assert records[0].title == TITLE or "line 1" in str(problems)

@@ -21,11 +21,14 @@ _DATE = re.compile(
 _WHEN = re.compile(rf"^(?:{_DATE.pattern}|Week \d+)(?: \([^()]{{1,40}}\))?(?::| [-–—]) ")
 #: "Loon A, Reed B: " or "Loon 2019: A. Loon", left in a title by a style that was not understood.
 _OPENS_WITH_NAMES = re.compile(
+    rf"\*?[A-Z][\w'’-]++, [A-Z]\.[ *]|[A-Z]\., |{YEAR}[a-z]?\.[ -]|"
     rf"[A-Z][a-z]++ et al(?:\.?,|\.) |[A-Z][a-z]++(?:, [A-Z][a-z]++)* {YEAR} : |"
     rf"[A-Z][a-z]++ [A-Z]{{1,3}}, (?:[A-Z][a-z]++ [A-Z]{{1,3}}[,:.]|et al)|(?:\w+ )?{YEAR}: [A-Z]\."
 )
-#: A volume, issue and page, or a last sentence that ends in a comma and a year.
+#: A journal in italics, a BibTeX field, a volume, issue and page, or a last sentence that ends in
+#: a comma and a year.
 _CITATION_PART = re.compile(
+    r"[.:,-] \*[^*]{2,200}+\*, (?:Vol\b|\d)|\btitle ?= ?\{|"
     rf"\d ?\([^()]{{1,15}}\): ?[A-Z]?\d|[a-z]{{3}}\. [A-Z\d][^.]{{2,200}}, {YEAR}$"
 )
 _PART = (
