@@ -180,3 +180,15 @@ def test_an_organisation_is_read_back_whole(load, tmp_path, format):
         theirs.ingest([path], quick=True)
         (paper,) = theirs.search()
         assert [name.literal for name in paper.names] == bodies
+
+
+@pytest.mark.parametrize("title", ["Counting 🙂 Bats", "🙂 Counting Bats", "3. Counting Bats"])
+def test_markdown_keeps_the_title_of_an_organisations_paper(tmp_path, title):
+    source, exported = tmp_path / "in.json", tmp_path / "out.md"
+    paper = {"title": title, "author": [{"literal": "Tides Consortium"}], "DOI": "10.1234/a"}
+    source.write_text(json.dumps([{**paper, "id": "a", "type": "report"}]))
+    with Catalog(tmp_path / "1.db") as first, Catalog(tmp_path / "2.db") as second:
+        first.ingest([source], quick=True)
+        first.export(output=exported)
+        second.ingest([exported], quick=True)
+        assert [(p.title, p.authors) for p in second.search()] == [(title, ["Tides Consortium"])]

@@ -114,8 +114,10 @@ def read_entry(text: str, definitions: Mapping[str, str], *, headed: bool = Fals
     text = take_bracketed_people(record, _STRONG.sub(r"**\1**", text))
     text, prefix = split_prefix(_HTML_ITALIC.sub(r"*\2*", text))
     first, _, below = text.partition("\n")
-    # A catalog's own export labels neither of these, and its titles are taken as they stand.
-    is_labelled = any(f and f.kind in ("authors", "link") for f in map(labelled, below.split("\n")))
+    # The titles of a catalog's own export are taken as they stand. It labels neither of these, but
+    # for a list of authors with an organisation.
+    others = below.split("\n")[below.startswith("  Authors: ") and first.endswith("**  ") :]
+    is_labelled = any(f and f.kind in ("authors", "link") for f in map(labelled, others))
     headed = headed or (is_labelled and _stands_over_fields(first, below))
     if not headed and (bold := _TITLE_LINE.match(text)) and _is_only_title(bold):
         record.title = unescaped(bold["linked"] or bold["plain"])
