@@ -51,7 +51,7 @@ class DoubtfulNames:
         elif record.written:
             if doubt := _misplaced_commas(record.written.fields.get("author", ""), names):
                 self._found[doubt[0]].append((record.place, doubt[1]))
-        elif are_bare and len(names) > 2 and all(name.family.isascii() for name in names[:1]):
+        elif are_bare and len(names) > 2 and names[0].family.isascii():
             if len(names) % 2:
                 self._lacks_given_names = True
             else:

@@ -203,8 +203,10 @@ def _is_whole_entry(line: str) -> bool:
 
 def _as_fields(block: Block) -> list[Block]:
     """Turn a table with a field's name and its value in each row into labelled lines."""
+    if block.kind != "table":
+        return [block]
     rows = [(n, line.strip(" |").split("|")) for n, line in block.lines[1:]]
-    if block.kind != "table" or any(len(cells) != 2 for _, cells in rows):
+    if any(len(cells) != 2 for _, cells in rows):
         return [block]
     lines = [(n, f"{name.strip(' *')}: {value.strip()}") for n, (name, value) in rows]
     kinds = [label and label.kind for label in (labelled(line) for _, line in lines)]

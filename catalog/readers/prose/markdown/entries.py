@@ -58,7 +58,7 @@ from catalog.text.venues import venue_and_year
 MAX_ENTRY = 30_000
 #: A shorter quotation or paragraph under an entry is its lister's remark, not the abstract.
 MIN_ABSTRACT = 300
-#: The name there of a link to a PDF on the lister's own site, which is no whole address.
+#: The name in a record's `extra` of a PDF on the lister's own site, which has no whole address.
 _PDF_PATH = "pdf path"
 _IN_ANGLES = re.compile(r"<(\[[^\[\]\n]++\]\([^\s()]++\))>")
 _PHRASE = re.compile(r'\[[^\[\]]{1,400}+\]\(|\*\*[^*]{1,400}+\*\*|(?<!\S)["“][^"“”]{1,400}+["”]')

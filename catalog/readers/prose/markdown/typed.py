@@ -46,10 +46,8 @@ def take_reference(record: Record, text: str, title: str) -> bool:
         return False
     tags = LEADING_TAGS.match(line)
     line = as_typed(line[tags.end() if tags else 0 :])
-    parsed = parse_entry(entry_text(line), [])
-    if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure:
+    if not (work := _sure_work(line)):
         return False
-    work = parsed.record
     names, found, _ = line.partition((work.title or GAP)[:20])
     if not found or len(work.authors) < 2 or is_detail(work.title or ""):
         return False
@@ -70,14 +68,16 @@ def take_cited_title(record: Record, title: str) -> None:
 
 def reference_in(text: str) -> Record | None:
     """Return the work that a text cites, if it is beyond doubt a reference with authors first."""
-    if not starts_with_authors(text):
+    if not (starts_with_authors(text) and (work := _sure_work(" ".join(text.split())))):
         return None
-    parsed = parse_entry(entry_text(" ".join(text.split())), [])
-    if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure:
-        return None
-    title = parsed.record.title or ""
-    is_title = len(title.split()) > (1 if parsed.record.container else 2) and not is_detail(title)
-    return parsed.record if is_title else None
+    title = work.title or ""
+    is_title = len(title.split()) > (1 if work.container else 2) and not is_detail(title)
+    return work if is_title else None
+
+
+def _sure_work(line: str) -> Record | None:
+    parsed = parse_entry(entry_text(line), [])
+    return None if isinstance(parsed, str) or parsed.doubt or not parsed.is_sure else parsed.record
 
 
 def take_typed_source(record: Record, text: str, title: str) -> None:
