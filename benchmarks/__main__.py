@@ -1,9 +1,13 @@
-"""`python -m benchmarks [NAME...]` runs the benchmarks, each in a process of its own."""
+"""`python -m benchmarks [NAME...]` runs the benchmarks, each in a process of its own.
+
+One that fails does not keep the others from running, and is named at the end.
+"""
 
 import compileall
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import catalog
@@ -43,7 +47,14 @@ if unknown := set(sys.argv[1:]) - set(NAMES):
 # The peers were compiled when they were installed.
 compileall.compile_dir(Path(catalog.__file__).parent, quiet=1)
 environment = {"BENCH_CATALOG": f"{scratch().name}/corpus.db", **os.environ}
+failed = []
 for name in sys.argv[1:] or NAMES:
     flags = ["--embed"] * (name in ("ranking", "themes", "screening"))
     command = [sys.executable, "-m", f"benchmarks.{name}", *flags]
-    subprocess.run(command, env=environment, check=True)
+    print(f"\n## {name}", flush=True)
+    started = time.monotonic()
+    if subprocess.run(command, env=environment, check=False).returncode:
+        failed.append(name)
+    print(f"\n`{name}` took {time.monotonic() - started:.0f} s.", flush=True)
+if failed:
+    sys.exit(f"These benchmarks failed: {', '.join(failed)}.")

@@ -122,7 +122,7 @@ def searches(*paths: Path) -> None:
             asked = [partial(opened.search, query) for query in QUERIES]
             for row, ask in zip(rows, [*asked, partial(opened.search, about=_ABOUT)], strict=True):
                 row.append(f"{milliseconds(ask):.1f} ms")
-    rows.append(["Whole-table scans", *(", ".join(whole_scans(p)) or "none" for p in paths)])
+    rows.append(["Whole scans", *(", ".join(whole_scans(p)) or "none" for p in paths)])
     table("The top 20", ["Query", "The corpus", "Generated"], rows)
 
 
@@ -157,7 +157,7 @@ def about_afresh(path: Path) -> None:
 
 
 def whole_scans(path: Path) -> list[str]:
-    """The steps in the plans of these queries, and of `show`, that read a whole large table."""
+    """The steps in the plans of these queries, and of `show`, that scan a large table or index."""
     statements: list[str] = []
     db = open_database(path)
     db.read().set_trace_callback(statements.append)
