@@ -33,8 +33,10 @@ _MATCHES = 10_000
 _PEER = os.environ.get("ASREVIEW_PYTHON") or (find_spec("asreview") and sys.executable)
 
 # Its default model, on rows from standard input. It opens no project and no connection.
+# One of its imports leaves a cache file in the working folder.
 _ASREVIEW = """
-import json, sys
+import json, os, sys
+os.chdir(sys.argv[1])
 import pandas
 from asreview import ActiveLearningCycle, Simulate
 from asreview.models.models import get_ai_config
@@ -128,7 +130,7 @@ def asreview_loss(review: Review, python: str, starts: int) -> float:
         "batch": _BATCH,
     }
     ran = subprocess.run(
-        [python, "-c", _ASREVIEW],
+        [python, "-c", _ASREVIEW, scratch().name],
         input=json.dumps(job).encode(),
         stdout=subprocess.PIPE,
         check=True,
