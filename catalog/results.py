@@ -52,6 +52,8 @@ class Receipt(Struct, Displayable):
     unmatched: int = 0
     #: Of the new ones: those from typed references, Markdown, titled lists or PDFs.
     unlabelled: int = 0
+    #: In the whole catalog afterwards: the records of huge files that are only partly in.
+    partial: int = 0
 
     @property
     def ok(self) -> bool:

@@ -90,7 +90,7 @@ def load_and_report(
 
     Exits with 1 if some input was rejected.
     """
-    promise = f"Each {noun} that 'catalog sources' lists is kept whole."
+    promise = f"Each {noun} that 'catalog sources' lists is kept whole, unless it says otherwise."
     with stopping_promptly(promise) as report, opened(db) as catalog:
         try:
             with progress_bar() as progress:
@@ -98,6 +98,8 @@ def load_and_report(
         except Interrupted as stop:
             so_far = stop.receipt
             kept = f"{plural(so_far.read, 'record')} from {plural(so_far.files, f'whole {noun}')}"
+            if so_far.partial:
+                kept += f", and {so_far.partial:,} of what is partly in"
             report(f"Kept {'nothing' if so_far.dry_run else kept}. Run it again to go on.")
             raise typer.Exit(INTERRUPTED) from None
         has_questions = receipt.to_review and not (receipt.dry_run or as_json)

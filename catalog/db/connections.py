@@ -13,7 +13,7 @@ from urllib.parse import quote
 from catalog.errors import DatabaseError, UsageError
 
 #: Every Alembic revision, oldest first. Listed here so that a search need not import Alembic.
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010")
 APPLICATION_ID = int.from_bytes(b"Ctlg")
 #: A table that only a catalog has, by its present name and by that of revisions 0001 to 0004.
 _MARKER_TABLES = frozenset(("_own_write", "own_write"))

@@ -5,7 +5,7 @@ CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
-INSERT INTO alembic_version VALUES ('0009');
+INSERT INTO alembic_version VALUES ('0010');
 CREATE TABLE papers (
     id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "key" TEXT,
@@ -884,4 +884,13 @@ CREATE TABLE _search_lengths (
 	names INTEGER NOT NULL, 
 	PRIMARY KEY (paper)
 );
+CREATE TRIGGER history_partial_sources_updated AFTER UPDATE OF sha256, records ON _partial_sources WHEN coalesce((SELECT max(id) FROM _own_write), 0) >= 0 BEGIN
+    INSERT INTO _history_changes SELECT coalesce((SELECT max(id) FROM _own_write), 0), '_partial_sources', +old.source_id, '', cell, was FROM (SELECT 'sha256' AS cell, +old.sha256 AS was WHERE old.sha256 IS NOT new.sha256 UNION ALL SELECT 'records' AS cell, +old.records AS was WHERE old.records IS NOT new.records) WHERE NOT EXISTS (SELECT 1 FROM _history_changes WHERE step = coalesce((SELECT max(id) FROM _own_write), 0) AND table_name = '_partial_sources' AND row_key = +old.source_id AND row_part = '' AND column_name IN ('', cell));
+END;
+CREATE TRIGGER history_partial_sources_deleted AFTER DELETE ON _partial_sources WHEN coalesce((SELECT max(id) FROM _own_write), 0) >= 0 BEGIN
+    INSERT INTO _history_changes SELECT coalesce((SELECT max(id) FROM _own_write), 0), '_partial_sources', +old.source_id, '', cell, was FROM (SELECT 'sha256' AS cell, +old.sha256 AS was UNION ALL SELECT 'records' AS cell, +old.records AS was UNION ALL SELECT '' AS cell, 1 AS was) WHERE NOT EXISTS (SELECT 1 FROM _history_changes WHERE step = coalesce((SELECT max(id) FROM _own_write), 0) AND table_name = '_partial_sources' AND row_key = +old.source_id AND row_part = '' AND column_name IN ('', cell));
+END;
+CREATE TRIGGER history_partial_sources_inserted AFTER INSERT ON _partial_sources WHEN coalesce((SELECT max(id) FROM _own_write), 0) >= 0 BEGIN
+    INSERT INTO _history_changes SELECT coalesce((SELECT max(id) FROM _own_write), 0), '_partial_sources', +new.source_id, '', cell, was FROM (SELECT '' AS cell, 0 AS was) WHERE NOT EXISTS (SELECT 1 FROM _history_changes WHERE step = coalesce((SELECT max(id) FROM _own_write), 0) AND table_name = '_partial_sources' AND row_key = +new.source_id AND row_part = '' AND column_name IN ('', cell));
+END;
 COMMIT;

@@ -20,6 +20,7 @@ from catalog.db.writer import Writer
 TRACKED = {
     **dict.fromkeys(("sources", "_source_copies", "records", "pages", "paper_keys"), ("id",)),
     **dict.fromkeys(("decisions", "tags", "marks", "notes", "_screen_skips"), ("id",)),
+    "_partial_sources": ("source_id",),
     "_decision_records": ("decision_id", "anchor"),
     "_tag_aliases": ("folded", "kind"),
     **dict.fromkeys(("vocabularies", "saved_searches"), ("name",)),

@@ -46,7 +46,8 @@ class Committer:
     def store(self, inputs: PreparedInputs) -> None:
         while pending := inputs.peek():
             has_news = self._tags or pending.has_moved or pending.is_new_copy
-            if pending.has_records or pending.resumed or (pending.is_unchanged and has_news):
+            was_read = pending.has_records or pending.unmatched or pending.resumed
+            if was_read or (pending.is_unchanged and has_news):
                 self._commit_next(inputs)
                 continue
             inputs.take()

@@ -60,7 +60,7 @@ def load(
     tag_names: Sequence[str],
     commit: Callable[[], Assembly],
 ) -> Loaded | None:
-    """Load an input and tag its papers. Return None if it has none.
+    """Load an input and tag its papers. Return None if nothing of it is kept.
 
     Raises InputError if the input turns out to be bad, so that the transaction rolls back.
     `commit` begins a new one, after each part of a huge input.
@@ -101,6 +101,8 @@ class _Loader:
             return self._record_location()
         if was_unchanged or pending.resumed != was_resumed:
             batches = unprepared(pending.read(pending.requested.merged_with(pending.stored)))
+        if pending.stored and pending.is_partly_in:  # This ends the ingest that began it.
+            self.decision = decisions.of_source(self._writer, pending.stored.id)
         if pending.stored is None:
             self._load_unknown(batches)
         elif pending.resumed:
@@ -111,6 +113,7 @@ class _Loader:
             diff = versions.difference(self._assembly, pending, pending.stored.id, batches)
             if pending.error or diff.is_empty:
                 pending.problems += diff.skipped
+                self._match_nothing(pending.stored)
             elif not versions.is_another_download(self._sql, pending, diff):
                 self._update(pending.stored, diff)
             elif self._detach_old_source(pending.stored):
@@ -120,16 +123,32 @@ class _Loader:
                 requested = pending.requested
                 options = replace(pending.options, venue=requested.venue, year=requested.year)
                 options = replace(options, only=requested.merged_with(None).only)
+                if options.only != pending.options.only:
+                    self._warn("", "the earlier file's --only does not hold for this one.")
                 self._load_unknown(unprepared(pending.read(options)))
         if pending.error:
             raise pending.error
-        if not (loaded.new or loaded.updated or loaded.unchanged):
+        if pending.unmatched and not (loaded.source or pending.stored):
+            self._begin_source()  # It has no records, but its query must hold for later versions.
+        has_records = loaded.new or loaded.updated or loaded.unchanged
+        if not (loaded.source and (has_records or pending.unmatched)):
             return None
         self._finish_papers()
         self._warn_dropped()
         self._save_source()
         loaded.problems[:0] = pending.problems
         return loaded
+
+    def _match_nothing(self, stored: sources.SourceRow) -> None:
+        """Keep a source's records if `only` leaves none of its file, which may be another one."""
+        if not self._pending.unmatched or self._pending.error:
+            return
+        if size := sources.size(self._sql, stored.id):
+            kept = f"The earlier records ({size:,}) are kept, and 'catalog forget {stored.id}'"
+            message = f"none of it matches --only any more. {kept} drops them."
+            self._pending.problems.append(Problem("warning", "", message))
+        else:
+            self._loaded.source = stored.id
 
     def _finish_papers(self) -> None:
         loaded = self._loaded
@@ -307,10 +326,11 @@ class _Loader:
 
     def _warn_gone(self, outcomes: dict[RecordRow, str]) -> None:
         cleaned = self._assembly.records(entry.id for entry in outcomes)
+        gone = "is no longer in the file" + ", or matched by --only" * bool(self._pending.unmatched)
         for entry, outcome in outcomes.items():
             record = cleaned[entry.id]
             what = record.title or (record.abstract or record.id or "")[:60]
-            self._warn(f"once {entry.place}", f'"{what}" is no longer in the file: {outcome}')
+            self._warn(f"once {entry.place}", f'"{what}" {gone}: {outcome}')
 
     def _warn(self, place: str, message: str) -> None:
         self._loaded.problems.append(Problem("warning", place, message))

@@ -101,7 +101,7 @@ def ingest_paths(
         raise UsageError("Name a file or a folder, or try 'catalog ingest --starter'.")
     found = [*(_starter() if starter else ()), *find_inputs(paths)]
     receipt = _run_with_receipt(db, [found], request, progress)
-    if not (receipt.read or receipt.unmatched) and receipt.ok:
+    if not (receipt.files or receipt.unmatched) and receipt.ok:
         receipt.failed_files += 1
         where = ", ".join(map(str, paths))
         receipt.problems.append(Problem("rejected", "", "no papers found", where))

@@ -107,7 +107,9 @@ class PendingInput:
     stored: sources.SourceRow | None = None
     #: The copy of a source that was last seen at its location, if any.
     copy: source_copies.Copy | None = None
-    #: If an earlier ingest stopped partway through this very file, how far it came.
+    #: Whether an earlier ingest of its source stopped partway.
+    is_partly_in: bool = False
+    #: If that was of this very file, how far it came.
     resumed: Partial | None = None
     problems: list[Problem] = field(default_factory=list)
     #: How many of its records no query of `only` matched.
@@ -132,6 +134,7 @@ class PendingInput:
         if self.stored is None and self.copy and self._is_the_known_copy:
             self.stored = sources.numbered(sql, self.copy.source_id)
         self.resumed = self.stored and partial_sources.of_source(sql, self.stored.id)
+        self.is_partly_in = bool(self.resumed)
         if self.resumed and not (self.resumed.sha256 == self.sha256 and self._has_same_options):
             self.resumed = None
         if self.stored and self.has_moved:
@@ -159,6 +162,12 @@ class PendingInput:
             if db.revision():
                 with db.snapshot() as sql:
                     self.find_source(sql)
+            if self.stored and self.is_partly_in and self.ignores_only:
+                self.resumed = None
+                raise InputError(
+                    "it is partly in without --only. To load only the matches, first run "
+                    f"'catalog forget {self.stored.id}'. To load the rest, leave out --only"
+                )
             if not self.is_unchanged:
                 self._held = _started(held, pool, among_many) if self.is_named_pdf else held
         except InputError as error:
@@ -173,6 +182,12 @@ class PendingInput:
     def ignores_only(self) -> bool:
         """Whether `only` was asked for, but its source has been loaded whole."""
         return any(self.requested.only) and not self.requested.merged_with(self.stored).only
+
+    @property
+    def earlier_queries(self) -> list[str]:
+        """The queries that its source adds to the `only` that was asked for."""
+        queries = self.requested.merged_with(self.stored).only
+        return [query for query in queries if query not in self.requested.only]
 
     @property
     def is_named_pdf(self) -> bool:

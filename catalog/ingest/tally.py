@@ -9,7 +9,7 @@ from catalog.errors import NotPaperDataError
 from catalog.ingest.loading import Loaded
 from catalog.ingest.reading import PendingInput
 from catalog.model import Problem
-from catalog.papers import matches, paper_rows, records
+from catalog.papers import matches, paper_rows, partial_sources, records
 from catalog.papers.lookup import count_papers
 from catalog.results import Receipt, Untitled
 
@@ -24,6 +24,7 @@ class Tally:
         self._receipt = Receipt(dry_run=dry_run)
         self.loaded: list[Loaded] = []
         self._plain_lists: list[Loaded] = []
+        self._queries: set[str] = set()
 
     def add_unreadable(self, problems: Iterable[Problem]) -> None:
         for problem in problems:
@@ -38,10 +39,8 @@ class Tally:
         rejected = sum(problem.severity == "rejected" for problem in problems)
         receipt.rejected += rejected
         receipt.skipped += sum(problem.severity == "skipped" for problem in problems)
-        if pending.stored and pending.ignores_only:
-            cause = "all of it is in already, so --only changes nothing unless you first run"
-            advice = f"{cause} 'catalog forget {pending.stored.id}'"
-            receipt.problems.append(Problem("warning", "", advice, name))
+        if not pending.error:
+            self._explain_only(pending)
         receipt.unmatched += pending.unmatched
         if loaded:
             self.loaded.append(loaded)
@@ -58,6 +57,19 @@ class Tally:
             problem = Problem("skipped" if harmless else "rejected", "", str(error), name)
             self.add_unreadable([problem])
 
+    def _explain_only(self, pending: PendingInput) -> None:
+        """Warn where the `only` that holds is not the one asked for. A query is named once."""
+        if pending.stored and pending.ignores_only:
+            cause = "it was first loaded whole, so --only changes nothing unless you run"
+            advice = f"{cause} 'catalog forget {pending.stored.id}'"
+        elif queries := [each for each in pending.earlier_queries if each not in self._queries]:
+            self._queries.update(queries)
+            named = " and ".join(f"--only '{query}'" for query in queries)
+            advice = f'read with {named}, from an earlier ingest; --only "" loads the rest'
+        else:
+            return
+        self._receipt.problems.append(Problem("warning", "", advice, pending.input.name))
+
     def receipt(self, db: Database) -> Receipt:
         receipt = self._receipt
         if db.revision() is None:
@@ -73,6 +85,7 @@ class Tally:
             receipt.files = len(self.loaded)
             receipt.read = receipt.added + receipt.merged + receipt.updated + receipt.unchanged
             receipt.papers = count_papers(sql)
+            receipt.partial = partial_sources.count_records(sql)
             receipt.to_review = len(matches.undecided_pairs(sql))
             untitled = paper_rows.count_untitled(sql, (loaded.source for loaded in self.loaded))
             receipt.untitled = [Untitled(*row) for row in untitled]

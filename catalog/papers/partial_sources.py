@@ -20,6 +20,10 @@ def of_source(sql: sqlite3.Connection, source: int) -> Partial | None:
     return Partial._make(row) if row else None
 
 
+def count_records(sql: sqlite3.Connection) -> int:
+    return int(sql.execute("SELECT total(records) FROM _partial_sources").fetchone()[0])
+
+
 def notices(sql: sqlite3.Connection) -> list[str]:
     rows = sql.execute("SELECT name, records FROM _partial_sources JOIN sources ON id = source_id")
     return [

@@ -114,3 +114,51 @@ def test_a_query_that_no_record_can_answer_is_refused_first(catalog, write, quer
     with pytest.raises(UsageError):
         catalog.ingest(write("dump.jsonl", lines(MOSS)), only=query)
     assert not catalog.path.exists()
+
+
+def messages(receipt):
+    return [problem.message for problem in receipt.problems]
+
+
+def test_a_query_that_matched_nothing_holds_for_a_later_dump(catalog, write):
+    assert catalog.ingest(dump := write("dump.jsonl", lines(PEBBLES)), only="geese").ok
+    assert catalog.ingest(dump).ok
+    assert catalog.ingest(write("dump.jsonl", lines(PEBBLES, MOSS))).unmatched == 2
+    catalog.ingest(write("dump.jsonl", lines(PEBBLES, MOSS, KITES)))
+    assert (titles(catalog), len(catalog.sources())) == ({KITES["title"]}, 1)
+    assert catalog.ingest(dump, only="").papers == 3
+
+
+def test_a_folder_keeps_its_query_in_every_file_and_names_it_once(catalog, write):
+    files = [write(f"{n}.jsonl", lines(paper)) for n, paper in enumerate((PEBBLES, MOSS, KITES))]
+    assert messages(catalog.ingest(files, only="geese")) == []
+    again = catalog.ingest(files)
+    assert titles(catalog) == {KITES["title"]}
+    assert ["--only 'geese', from an earlier ingest" in text for text in messages(again)] == [True]
+
+
+def test_undo_takes_back_a_query_that_matched_nothing(catalog, write):
+    catalog.ingest(dump := write("dump.jsonl", lines(PEBBLES, MOSS)), only="geese")
+    catalog.undo()
+    assert catalog.ingest(dump).papers == 2
+
+
+def test_a_dump_that_no_longer_matches_keeps_its_papers_with_a_warning(catalog, write):
+    catalog.ingest(write("dump.jsonl", lines(PEBBLES, KITES)), only="geese")
+    receipt = catalog.ingest(write("dump.jsonl", lines(PEBBLES, MOSS)))
+    assert titles(catalog) == {KITES["title"]}
+    assert "none of it matches --only any more" in messages(receipt)[0]
+
+
+def test_a_record_that_stops_matching_is_not_said_to_have_left_the_file(catalog, write):
+    winter = {"title": "Geese in Winter"}
+    catalog.ingest(write("dump.jsonl", lines(KITES, winter)), only="geese")
+    receipt = catalog.ingest(write("dump.jsonl", lines(KITES, {"title": "Swans in Winter"})))
+    assert "is no longer in the file, or matched by --only: dropped" in messages(receipt)[0]
+
+
+def test_another_download_says_that_it_does_not_take_over_the_query(catalog, write):
+    catalog.ingest(write("dump.jsonl", lines(KITES, MOSS)), only="geese")
+    receipt = catalog.ingest(write("dump.jsonl", lines({"title": "Geese in Winter"}, PEBBLES)))
+    assert receipt.added == 2
+    assert "the earlier file's --only does not hold for this one." in messages(receipt)

@@ -30,6 +30,12 @@ def stop_at(records):
     return progress
 
 
+def stop_before_the_end(writer, source, part, set_partial=loading.sources.set_partial):
+    if part is None:
+        raise KeyboardInterrupt
+    set_partial(writer, source, part)
+
+
 @pytest.fixture
 def stopped(catalog, write):
     dump = write("dump.jsonl.gz", gzip.compress(DUMP.encode()))
@@ -92,3 +98,66 @@ def test_the_indexes_of_a_huge_file_merge_gradually(catalog, stopped):
     for index in ("papers_fts", "_search_index"):
         [row] = catalog.sql(f"SELECT v FROM {index}_config WHERE k = 'crisismerge'")
         assert row["v"] > 16
+
+
+def is_partly_in(catalog):
+    results = catalog.search()
+    return results.total == 16 and "with its first 16 records" in "".join(results.notices)
+
+
+@pytest.mark.parametrize("later", ["finished", "edited", "forgotten", "undone"])
+def test_an_undo_that_leaves_a_file_partly_in_says_so(catalog, stopped, later):
+    original = stopped.read_bytes()
+    if later == "edited":
+        stopped.write_bytes(gzip.compress(lines(*PAPERS).encode()))
+    if later == "forgotten":
+        catalog.forget(stopped)
+    elif later == "undone":
+        catalog.undo()
+    else:
+        catalog.ingest(stopped, quick=True)
+    assert catalog.search().notices == []
+    catalog.undo(catalog.history()[0].id)
+    assert is_partly_in(catalog)
+    stopped.write_bytes(original)
+    assert catalog.ingest(stopped, quick=True).papers == 30
+    assert (catalog.search().notices, catalog.doctor().ok) == ([], True)
+
+
+def test_undoing_a_second_stop_goes_back_to_the_first(catalog, stopped, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(Interrupted) as stop_at_end:
+        patch.setattr(loading.sources, "set_partial", stop_before_the_end)
+        catalog.ingest(stopped)
+    assert stop_at_end.value.receipt.partial == catalog.search().total == 24
+    catalog.undo()
+    assert is_partly_in(catalog)
+
+
+def test_redoing_the_last_run_makes_the_file_whole_again(catalog, stopped):
+    catalog.ingest(stopped, quick=True)
+    catalog.undo()
+    catalog.undo(catalog.history()[0].id)
+    assert (catalog.search().total, catalog.search().notices) == (30, [])
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_the_tag_of_an_ingest_that_goes_on_keeps_no_paper_from_going(catalog, stopped, is_edited):
+    if is_edited:
+        stopped.write_bytes(gzip.compress(lines(*PAPERS).encode()))
+    catalog.ingest(stopped, tags="dump", quick=True)
+    assert catalog.search("mytag:dump").total == 30
+    catalog.forget(stopped)
+    assert catalog.search().total == 0
+
+
+def test_only_is_refused_for_a_file_that_is_partly_in_without_it(catalog, stopped):
+    receipt = catalog.ingest(stopped, only="year:2020")
+    [problem] = receipt.problems
+    assert (problem.severity, "catalog forget 1" in problem.message) == ("rejected", True)
+    assert is_partly_in(catalog)
+
+
+def test_the_command_says_how_much_of_a_stopped_file_is_kept(cli, write, monkeypatch):
+    monkeypatch.setattr(loading.sources, "set_partial", stop_before_the_end)
+    result = cli("ingest", write("dump.jsonl", DUMP))
+    assert (result.exit_code, "and 24 of what is partly in" in result.output) == (130, True)

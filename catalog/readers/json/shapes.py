@@ -129,11 +129,11 @@ def _refuse(problems: list[Problem], first: Any, in_folder: bool) -> None:
     if isinstance(first, dict) and not in_folder:
         keys = ", ".join(key[:30] for key in islice(first, 6))
         raise NotPaperDataError(
-            f"JSON with no papers in it (its keys are {keys}); "
+            f"data with no papers in it (its keys are {keys}); "
             "if one holds titles, name it with --map KEY=title"
         )
     if first is not None:
-        raise NotPaperDataError("JSON with no papers in it")
+        raise NotPaperDataError("data with no papers in it")
 
 
 def _as_rows(value: dict[str, Any]) -> list[dict[str, Any]]:
