@@ -13,7 +13,7 @@ from catalog.errors import InputError
 from catalog.ingest import source_copies, sources, versions
 from catalog.ingest.intake import Intake
 from catalog.ingest.preparing import Batch, unprepared
-from catalog.ingest.reading import Incoming, PendingInput
+from catalog.ingest.reading import Incoming, Options, PendingInput
 from catalog.ingest.source_copies import Copy
 from catalog.ingest.versions import Difference
 from catalog.model import Problem
@@ -110,6 +110,7 @@ class _Loader:
             loaded.unchanged, self._committed = sources.size(self._sql, loaded.source), self._taken
             self._add_all(batches)
         else:
+            batches = self._without_doubtful_edition(pending.stored) or batches
             diff = versions.difference(self._assembly, pending, pending.stored.id, batches)
             if pending.error or diff.is_empty:
                 pending.problems += diff.skipped
@@ -119,13 +120,7 @@ class _Loader:
             elif self._detach_old_source(pending.stored):
                 return self._record_location()
             else:
-                # The venue and the year were those of the earlier download.
-                requested = pending.requested
-                options = replace(pending.options, venue=requested.venue, year=requested.year)
-                options = replace(options, only=requested.merged_with(None).only)
-                if options.only != pending.options.only:
-                    self._warn("", "the earlier file's --only does not hold for this one.")
-                self._load_unknown(unprepared(pending.read(options)))
+                self._load_unknown(unprepared(pending.read(self._options_of_another_download())))
         if pending.error:
             raise pending.error
         if pending.unmatched and not (loaded.source or pending.stored):
@@ -138,6 +133,28 @@ class _Loader:
         self._save_source()
         loaded.problems[:0] = pending.problems
         return loaded
+
+    def _options_of_another_download(self) -> Options:
+        """Return the options without what was true of the earlier file alone."""
+        requested, held = self._pending.requested, self._pending.options
+        only = requested.merged_with(None).only if requested.only else held.only
+        if only and set(held.only) - set(only):
+            self._warn("", "the earlier file's --only does not hold for this one.")
+        return replace(held, venue=requested.venue, year=requested.year, only=only)
+
+    def _without_doubtful_edition(self, stored: sources.SourceRow) -> Iterator[Batch] | None:
+        """Read anew without the source's venue and year, if no record ties the file to it."""
+        pending, requested = self._pending, self._pending.requested
+        held = requested.merged_with(stored)
+        options = replace(held, venue=requested.venue, year=requested.year)
+        if options == held or pending.has_same_bytes or sources.has_records(self._sql, stored.id):
+            return None
+        self._warn(
+            "",
+            "nothing matched --only in the earlier file of this name, so it may be another one. "
+            "If its --venue or --year holds for this one, give that again.",
+        )
+        return unprepared(pending.read(options))
 
     def _match_nothing(self, stored: sources.SourceRow) -> None:
         """Keep a source's records if `only` leaves none of its file, which may be another one."""
@@ -193,10 +210,14 @@ class _Loader:
             if pending.has_moved:
                 sources.update(self._writer, stored.id, name=source.name, location=source.location)
             else:
-                size, last = self._loaded.unchanged, self._writer.next_id(core.records) - 1
-                copy = Copy(stored.id, source.name, source.location, pending.sha256, size, last)
-                source_copies.add(self._writer, copy)
+                source_copies.add(self._writer, self._copy_at(source.name, source.location))
         return self._loaded
+
+    def _copy_at(self, name: str, location: str) -> Copy:
+        """Describe a file with the input's bytes as a copy of its source, as that is now."""
+        loaded, last = self._loaded, self._writer.next_id(core.records) - 1
+        size = len(loaded.new) + loaded.updated + loaded.unchanged
+        return Copy(loaded.source, name, location, self._pending.sha256, size, last)
 
     def _load_unknown(self, batches: Iterator[Batch]) -> None:
         """Load an input whose location and bytes are both new. It may be a moved, edited source."""
@@ -352,3 +373,13 @@ class _Loader:
         ):
             where = {"location": pending.input.location} if pending.input.location else {}
             sources.update(self._writer, self._loaded.source, name=pending.input.name, **where)
+        if stored and pending.has_same_bytes:
+            self._renew_copies(stored)
+
+    def _renew_copies(self, stored: sources.SourceRow) -> None:
+        """Note that all files with the same bytes hold what reading them in another way gave."""
+        pending, now = self._pending, sources.numbered(self._sql, stored.id)
+        source_copies.renew(self._writer, self._copy_at("", ""))
+        for file in (pending.input,) if pending.has_moved else (pending.input, stored):
+            if now and file.location and file.location != now.location:
+                source_copies.add(self._writer, self._copy_at(file.name, file.location))

@@ -158,7 +158,7 @@ class PendingInput:
             if self.input.path and db.path.exists() and self.input.path.samefile(db.path):
                 raise NotPaperDataError("the catalog that is being added to")
             held = self.input.buffered()
-            self.sha256 = held.sha256()
+            self.sha256 = _checksum(held)
             if db.revision():
                 with db.snapshot() as sql:
                     self.find_source(sql)
@@ -186,7 +186,7 @@ class PendingInput:
     @property
     def earlier_queries(self) -> list[str]:
         """The queries that its source adds to the `only` that was asked for."""
-        queries = self.requested.merged_with(self.stored).only
+        queries = self.options.only or self.requested.merged_with(self.stored).only
         return [query for query in queries if query not in self.requested.only]
 
     @property
@@ -291,6 +291,17 @@ class PendingInput:
 def exported_key(record: Record) -> str | None:
     """Return the paper key that a record names, supposing that a catalog exported it."""
     return (record.carried and record.carried.key) or record.citation_key or record.id
+
+
+def _checksum(input: Input) -> str:
+    """Return a file's checksum, with the values that a Parquet file takes from its folders."""
+    digest = input.sha256()
+    if "=" in (input.location or "") and input.start(4) == b"PAR1":
+        from catalog.readers.tables.parquet import partition
+
+        if values := partition(input):
+            return hashlib.sha256(msgspec.json.encode([digest, values])).hexdigest()
+    return digest
 
 
 def _started(input: Input, pool: Pool, among_many: bool) -> Input:

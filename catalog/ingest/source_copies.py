@@ -43,6 +43,13 @@ def add(writer: Writer, copy: Copy) -> None:
         writer.execute(history.source_copies.insert(), copy._asdict())
 
 
+def renew(writer: Writer, like: Copy) -> None:
+    """Give the copies of a source that have these bytes this size and last record."""
+    table = history.source_copies
+    same = (table.c.source_id == like.source_id) & (table.c.sha256 == like.sha256)
+    writer.execute(table.update().where(same).values(size=like.size, last_record=like.last_record))
+
+
 def delete(writer: Writer, location: str | None) -> None:
     table = history.source_copies
     writer.execute(table.delete().where(table.c.location == location))

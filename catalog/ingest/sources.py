@@ -62,6 +62,10 @@ def size(sql: sqlite3.Connection, source: int) -> int:
     return int(held - gone)
 
 
+def has_records(sql: sqlite3.Connection, source: int) -> bool:
+    return bool(sql.execute("SELECT 1 FROM records WHERE source_id = ?", (source,)).fetchone())
+
+
 def add(writer: Writer, **values: Any) -> int:
     return int(writer.execute(core.sources.insert(), values).lastrowid)
 

@@ -157,8 +157,43 @@ def test_a_record_that_stops_matching_is_not_said_to_have_left_the_file(catalog,
     assert "is no longer in the file, or matched by --only: dropped" in messages(receipt)[0]
 
 
-def test_another_download_says_that_it_does_not_take_over_the_query(catalog, write):
+def test_the_query_holds_though_all_its_matches_are_new(catalog, write):
     catalog.ingest(write("dump.jsonl", lines(KITES, MOSS)), only="geese")
-    receipt = catalog.ingest(write("dump.jsonl", lines({"title": "Geese in Winter"}, PEBBLES)))
-    assert receipt.added == 2
+    receipt = catalog.ingest(write("dump.jsonl", lines({"title": "Geese in Winter"}, MOSS)))
+    assert titles(catalog) == {KITES["title"], "Geese in Winter"}
+    assert "--only 'geese', from an earlier ingest" in messages(receipt)[-1]
+
+
+def test_another_download_with_a_query_of_its_own_says_that_the_old_one_ends(catalog, write):
+    catalog.ingest(write("dump.jsonl", lines(KITES, MOSS)), only="geese")
+    dump = write("dump.jsonl", lines({"title": "Geese in Winter"}, PEBBLES))
+    receipt = catalog.ingest(dump, only="pebbles")
+    assert titles(catalog) == {KITES["title"], PEBBLES["title"]}
     assert "the earlier file's --only does not hold for this one." in messages(receipt)
+
+
+def test_a_file_without_matches_passes_no_venue_or_year_on_to_another(catalog, write):
+    catalog.ingest(write("dump.jsonl", lines(MOSS)), only="geese", venue="ICML", year=1999)
+    receipt = catalog.ingest(write("dump.jsonl", lines({"title": "Geese", "year": 2020}, PEBBLES)))
+    assert [(paper.venue, paper.year) for paper in catalog.search()] == [(None, 2020)]
+    assert "If its --venue or --year holds" in messages(receipt)[0]
+
+
+@pytest.mark.parametrize("widened", ["a.jsonl", "b.jsonl"])
+@pytest.mark.parametrize("loss", ["forgotten", "edited"])
+def test_a_copy_keeps_what_a_wider_query_brought(catalog, write, widened, loss):
+    files = {name: write(name, lines(PEBBLES, MOSS, KITES)) for name in ("a.jsonl", "b.jsonl")}
+    catalog.ingest(list(files.values()) if widened == "a.jsonl" else files["a.jsonl"], only="geese")
+    catalog.ingest(files[widened], only="pebbles")
+    if loss == "forgotten":
+        catalog.forget(files["a.jsonl"])
+    else:
+        catalog.ingest(write("a.jsonl", lines(MOSS, KITES)))
+    assert titles(catalog) == {KITES["title"], PEBBLES["title"]}
+
+
+def test_the_original_keeps_its_papers_when_a_copy_was_read_with_a_year(catalog, write):
+    catalog.ingest(write("a.jsonl", lines(PEBBLES, MOSS)))
+    catalog.ingest(copy := write("b.jsonl", lines(PEBBLES, MOSS)), year=1999)
+    catalog.forget(copy)
+    assert catalog.search().total == 2

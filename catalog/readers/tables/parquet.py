@@ -33,16 +33,13 @@ def _rows(input: Input) -> Iterator[Item]:
             "a Parquet file, which needs the 'parquet' extra. "
             'In the project\'s folder, run: pip install ".[parquet]"'
         ) from None
-    partition, number = _partition(input), 0
+    of_folders, number = partition(input), 0
     try:
         with pyarrow.parquet.ParquetFile(input.path or _in_memory(input)) as file:
             for batch in file.iter_batches(_ROWS_AT_ONCE):
                 for row in _in_python(batch):
                     number += 1
-                    yield (
-                        f"row {number}",
-                        _as_json(row) | partition,
-                    )
+                    yield f"row {number}", _as_json(row) | of_folders
                 input.position.report(number, file.metadata.num_rows)
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         where = f"after row {number}: " if number else ""
@@ -71,7 +68,7 @@ def _in_memory(input: Input) -> io.BytesIO:
     return io.BytesIO(data)
 
 
-def _partition(input: Input) -> dict[str, Any]:
+def partition(input: Input) -> dict[str, Any]:
     """Return the columns that the folders around a file stand for, as in "year=2021/part-0"."""
     found = {}
     for folder in reversed(PurePath(input.location or "").parts[:-1]):

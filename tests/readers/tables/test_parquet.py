@@ -62,3 +62,14 @@ def test_a_date_that_python_lacks_costs_no_paper(catalog, tmp_path):
     duckdb.sql(f"COPY (FROM (VALUES {rows}) t(title, date)) TO '{tmp_path}/a.parquet'")
     assert catalog.ingest(tmp_path / "a.parquet").ok
     assert {p.title: p.year for p in catalog.search()} == {"Crab tides": None, "Moss": 2021}
+
+
+def test_the_same_bytes_in_another_partition_have_that_partition_s_values(catalog, tmp_path):
+    first, second = (tmp_path / "works" / f"year={year}" for year in (2020, 2021))
+    first.mkdir(parents=True)
+    pyarrow.parquet.write_table(pyarrow.table({"title": ["Geese in Winter"]}), first / "0.parquet")
+    catalog.ingest(first.parent)
+    assert catalog.ingest(first.parent).unchanged == 1
+    first.rename(second)
+    catalog.ingest(first.parent)
+    assert [paper.year for paper in catalog.search()] == [2021]
