@@ -1,6 +1,6 @@
 """One gzipped file in the shape of arXiv's snapshot, with ten times the corpus's papers.
 
-`--papers 3000000` is all of arXiv, which takes an hour and a half and 32 GB. Past a million
+`--papers 3000000` is all of arXiv, which takes an hour and 32 GB. Past a million
 papers, it leaves out neighbours, themes and the other search engines.
 """
 
